@@ -1,0 +1,30 @@
+"""Group texts by who wrote them, from style alone.
+
+The names in `__all__` are the public interface. The modules below are free to change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from samehand.errors import SamehandError
+from samehand.version import __version__
+
+if TYPE_CHECKING:
+    from samehand.api import cluster
+    from samehand.estimator import AuthorClusterer
+    from samehand.result import Result, load
+
+__all__ = ["AuthorClusterer", "Result", "SamehandError", "__version__", "cluster", "load"]
+
+# Imported on first use, so that `samehand --help` starts at once.
+_HOMES = {"AuthorClusterer": "estimator", "Result": "result", "cluster": "api", "load": "result"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'samehand' has no attribute {name!r}")
+    return getattr(import_module(f"samehand.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from samehand.cli import main
+
+main()

@@ -1,0 +1,66 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from samehand.cli import options, terminal
+
+
+def cluster(
+    inputs: options.Inputs,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="DIR", help="Write the results and a report here.")
+    ] = None,
+    method: options.MethodName = "fusion",
+    authors: options.Authors = None,
+    model: options.Model = None,
+    controls: options.Controls = None,
+    seed: options.Seed = 0,
+    text_column: options.TextColumn = None,
+    id_column: options.IdColumn = None,
+    encoding: options.Encoding = None,
+    metadata: options.Metadata = None,
+    normalise_typography: options.NormaliseTypography = False,
+    split: options.Split = None,
+    strict: options.Strict = False,
+    jobs: options.Jobs = None,
+    memory: options.Memory = None,
+    scheduler: options.Scheduler = None,
+    json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Group texts by author."""
+    from samehand import storage
+    from samehand.cli.summary import print_summary
+    from samehand.corpus import ReadOptions, read_corpus
+    from samehand.knowledge import Knowledge
+    from samehand.methods import parse_method
+    from samehand.output import check_writable, discard_work
+    from samehand.pipeline import analyse
+
+    run = options.make_run(
+        seed=seed,
+        jobs=jobs,
+        model=model,
+        controls=controls,
+        scheduler=scheduler,
+        memory=memory,
+        output=output,
+        quiet=quiet,
+    )
+    chosen = parse_method(method)
+    if output:
+        check_writable(output, storage.FILES)
+    reading = ReadOptions(text_column, id_column, encoding, metadata, normalise_typography, split, strict)
+    with run.progress.bar("Reading", None):
+        corpus = read_corpus(inputs, reading)
+    [analysis] = analyse([corpus], chosen, run, [Knowledge(authors)])
+    if output:
+        with run.progress.bar("Writing", None):
+            storage.save(analysis, output)
+        discard_work(output)
+    if json:
+        terminal.print_json(storage.summarise(analysis))
+    elif not quiet:
+        print_summary(analysis, output)
+    terminal.warn(analysis.warnings)

@@ -1,0 +1,21 @@
+from typing import Annotated
+
+from typer import Argument
+
+from samehand.cli.terminal import out
+
+
+def methods(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Show this method alone.")] = None,
+) -> None:
+    """List the methods and their options."""
+    from samehand.methods import METHODS, PARTITIONERS, parse_method
+    from samehand.settings import describe
+
+    for method in map(parse_method, [name] if name else METHODS):
+        out.print(f"{method.name}: {METHODS[method.name].summary}", style="bold")
+        for setting, values, help in describe(method.scorer) + describe(method.partitioner):
+            out.print(f"    {setting}  {help} ({values})")
+        out.print(f"    partitioner={method.partitioner_name}\n")
+    out.print(f"Partitioners: {', '.join(PARTITIONERS)}.")
+    out.print("Options follow the name, as in --method hdp:prior=dense,iterations=2000.")

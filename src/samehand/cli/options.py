@@ -1,0 +1,86 @@
+"""Options that several commands share."""
+
+import logging
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from samehand.errors import SamehandError
+
+if TYPE_CHECKING:
+    from samehand.runtime import Run
+
+
+def _option(help: str, metavar: str | None = None, panel: str | None = None, **more: object) -> object:
+    return Option(help=help, metavar=metavar, rich_help_panel=panel, show_default=False, **more)  # type: ignore[call-overload]
+
+
+Inputs = Annotated[
+    list[Path],
+    Argument(metavar="INPUT...", help="Folders, files, tables or zip archives; - is standard input."),
+]
+ResultFolder = Annotated[Path, Argument(metavar="DIR", help="A folder that 'samehand cluster -o' wrote.")]
+
+MethodName = Annotated[
+    str,
+    Option(metavar="NAME[:KEY=VALUE,...]", help="'samehand methods' lists them.", rich_help_panel="Method"),
+]
+Authors = Annotated[int | None, _option("The number of authors, if you know it.", "K", "Method")]
+Model = Annotated[Path | None, _option("A model from 'samehand train'.", "FILE", "Method")]
+Controls = Annotated[Path | None, _option("For mhrnn: texts by other people.", "PATH", "Method")]
+Seed = Annotated[int, _option("The same texts and seed give the same groups.", "N", "Method")]
+
+TextColumn = Annotated[str | None, _option("The column of a table that holds the texts.", "C", "Reading")]
+IdColumn = Annotated[str | None, _option("The column of a table that names the texts.", "C", "Reading")]
+Encoding = Annotated[str | None, _option("The files' encoding, such as cp1253.", "E", "Reading")]
+Metadata = Annotated[Path | None, _option("A table of more columns, a row for each text.", "FILE", "Reading")]
+Split = Annotated[int | None, _option("Cut texts into parts of about this many words.", "WORDS", "Reading")]
+NormaliseTypography = Annotated[
+    bool, Option("--normalise-typography", help="Fold quotes, dashes and spacing.", rich_help_panel="Reading")
+]
+Strict = Annotated[bool, Option("--strict", help="Stop at an unreadable file.", rich_help_panel="Reading")]
+
+Jobs = Annotated[int | None, _option("How many cores to use; all by default.", "N", "Resources")]
+Memory = Annotated[str | None, _option("The most memory to use, such as 4G.", "SIZE", "Resources")]
+Scheduler = Annotated[str | None, _option("Send the work to this Dask cluster.", "ADDRESS", "Resources")]
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress and no summary; warnings stay.")]
+
+
+def make_run(
+    *,
+    seed: int = 0,
+    jobs: int | None = None,
+    model: Path | None = None,
+    controls: Path | None = None,
+    scheduler: str | None = None,
+    memory: str | None = None,
+    output: Path | None = None,
+    quiet: bool = False,
+) -> "Run":
+    from samehand.cli.progress import Bars, Lines
+    from samehand.cli.terminal import err
+    from samehand.output import WORKDIR
+    from samehand.runtime import Progress, Run, available_cores
+
+    if quiet:
+        logging.getLogger("samehand").setLevel(logging.WARNING)
+    return Run(
+        seed=seed,
+        jobs=available_cores() if jobs is None or jobs == -1 else jobs,
+        model=model,
+        controls=controls,
+        scheduler=scheduler,
+        memory=None if memory is None else _bytes(memory),
+        workdir=None if output is None else output / WORKDIR,
+        progress=Progress() if quiet else Bars() if err.is_terminal else Lines(),
+    )
+
+
+def _bytes(size: str) -> int:
+    if not (found := re.fullmatch(r"(\d+(?:\.\d+)?) *([MGT])(?:I?B)?", size.strip().upper())):
+        raise SamehandError(f"--memory must be a size with its unit, such as 800M or 4G, not '{size}'.")
+    return int(float(found[1]) * 1024 ** (2 + "MGT".index(found[2])))

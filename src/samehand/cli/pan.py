@@ -1,0 +1,50 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from samehand.cli import options, terminal
+
+
+def pan(
+    dataset: Annotated[Path, Option("--input", "-i", metavar="DATASET", help="A folder with an info.json.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Write the answers here.")],
+    method: options.MethodName = "fusion",
+    authors: options.Authors = None,
+    model: options.Model = None,
+    controls: options.Controls = None,
+    seed: options.Seed = 0,
+    encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    quiet: options.Quiet = False,
+) -> None:
+    """Answer every problem of a PAN data set, in PAN's format."""
+    from samehand.corpus import ReadOptions
+    from samehand.corpus.pan import format_clustering, format_ranking, list_problems
+    from samehand.errors import counted
+    from samehand.knowledge import Knowledge
+    from samehand.methods import parse_method
+    from samehand.output import check_writable, discard_work, write_folder
+    from samehand.pipeline import analyse
+
+    run = options.make_run(
+        seed=seed, jobs=jobs, model=model, controls=controls, scheduler=scheduler, output=output, quiet=quiet
+    )
+    chosen = parse_method(method)
+    problems = list_problems(dataset)
+    check_writable(
+        output, [f"{p.folder}/{name}.json" for p in problems for name in ("clustering", "ranking")]
+    )
+    corpora = [problem.read(ReadOptions(encoding=encoding)) for problem in problems]
+    files = {}
+    analyses = analyse(corpora, chosen, run, [Knowledge(authors)] * len(corpora))
+    for problem, analysis in zip(problems, analyses, strict=True):
+        clusters = [[analysis.corpus.ids[position] for position in group] for group in analysis.groups]
+        files[f"{problem.folder}/clustering.json"] = format_clustering(clusters)
+        files[f"{problem.folder}/ranking.json"] = format_ranking(analysis.links())
+        terminal.warn(f"{problem.folder}: {warning}" for warning in analysis.warnings)
+    write_folder(output, files)
+    discard_work(output)
+    if not quiet:
+        terminal.out.print(terminal.plain(f"Answers to {counted(len(problems), 'problem')} are in {output}"))

@@ -1,0 +1,48 @@
+"""samehand with scikit-learn's conventions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any
+
+from sklearn.base import BaseEstimator, ClusterMixin
+
+from samehand.api import Texts, cluster
+
+
+class AuthorClusterer(ClusterMixin, BaseEstimator):
+    """Group raw texts by author. The parameters are those of `samehand.cluster`.
+
+    After `fit`: `labels_`, `n_clusters_`, and the whole `result_`.
+    """
+
+    def __init__(
+        self,
+        method: str = "fusion",
+        *,
+        authors: int | None = None,
+        model: str | PathLike[str] | None = None,
+        controls: str | PathLike[str] | Sequence[str] | None = None,
+        seed: int = 0,
+        jobs: int | None = None,
+    ) -> None:
+        self.method = method
+        self.authors = authors
+        self.model = model
+        self.controls = controls
+        self.seed = seed
+        self.jobs = jobs
+
+    def fit(self, X: Texts, y: object = None, **answers: Any) -> AuthorClusterer:
+        """`y` is ignored. `answers` may be `must_link`, `cannot_link` and `known`."""
+        self.result_ = cluster(X, **self.get_params(), **answers)
+        self.labels_ = self.result_.labels
+        self.n_clusters_ = len(self.result_.clusters)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags

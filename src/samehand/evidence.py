@@ -1,0 +1,77 @@
+"""What a scorer found about a collection: all that a partitioner may see."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from samehand.arrays import Array, Floats, Ints
+
+ScoreKind = Literal["probability", "similarity"]
+TermKind = Literal["style", "topic", "collection", "answers"]
+
+
+@dataclass(frozen=True)
+class Term:
+    """One addend of a pair's log-odds."""
+
+    name: str
+    kind: TermKind
+    description: str
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Scores for pairs of texts, between 0 and 1; higher means more alike.
+
+    Pairs are (i, j) with i < j, sorted. `pairs` lists them, or is None when all are there: the order
+    of `numpy.triu_indices` and of SciPy's condensed matrices.
+    """
+
+    size: int
+    scores: Floats
+    kind: ScoreKind = "similarity"
+    pairs: Ints | None = None  # shape (2, pairs)
+    vectors: Floats | None = None  # a row for each text
+    terms: tuple[Term, ...] = ()
+    contributions: Floats | None = None  # shape (terms, pairs); a column adds up to the score's log-odds
+    arrays: Mapping[str, Array] = field(default_factory=dict)  # whatever else a method keeps, by name
+    details: Mapping[str, Any] = field(default_factory=dict)  # the same, as JSON values
+    warnings: tuple[str, ...] = ()
+
+    def pair_indices(self) -> tuple[Ints, Ints]:
+        first, second = np.triu_indices(self.size, 1) if self.pairs is None else self.pairs
+        return first, second
+
+    def position(self, i: int, j: int) -> int | None:
+        """Where a pair stands among the scores; None if it was not scored."""
+        i, j = min(i, j), max(i, j)
+        if self.pairs is None:
+            return i * (2 * self.size - i - 1) // 2 + j - i - 1
+        start, stop = np.searchsorted(self.pairs[0], [i, i + 1])
+        place = int(start + np.searchsorted(self.pairs[1, start:stop], j))
+        return place if place < stop and self.pairs[1, place] == j else None
+
+    def matrix(self, values: Floats | None = None, diagonal: float = 1.0) -> Floats:
+        """The scores, or other values for each pair, as a symmetric table. Unscored pairs are 0."""
+        table = np.zeros((self.size, self.size))
+        table[self.pair_indices()] = self.scores if values is None else values
+        table += table.T
+        np.fill_diagonal(table, diagonal)
+        return table
+
+
+def condense(table: Array) -> Array:
+    """A square table's value for each pair, in the order of `Evidence.scores`."""
+    return table[~np.tri(len(table), dtype=bool)]
+
+
+def logit(probability: Floats) -> Floats:
+    return np.log(probability) - np.log1p(-probability)
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0.0, -log_odds))

@@ -1,0 +1,31 @@
+"""Each scorer turns collections of texts into Evidence."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from samehand.corpus import Corpus
+from samehand.evidence import Evidence, ScoreKind
+from samehand.runtime import Run
+
+
+class Scorer:
+    """Subclasses are frozen dataclasses, and their fields are the user's settings.
+
+    A scorer's collections hold at least two texts, in the order of their hashes, all accepted by it.
+    """
+
+    kind: ClassVar[ScoreKind] = "similarity"
+    gives_vectors: ClassVar[bool] = False
+    uses: ClassVar[frozenset[str]] = frozenset()  # which of "model" and "controls" it reads from the Run
+    most_texts: ClassVar[int | None] = 5000
+
+    def accepts(self, text: str) -> bool:
+        """Whether a text that is not empty is long enough. The others are named and left alone."""
+        return True
+
+    def score(self, corpora: Sequence[Corpus], run: Run) -> list[Evidence]:
+        """Scorers that learn across the collections of a run override this instead of `score_one`."""
+        return run.map(self.score_one, corpora, "Comparing texts")
+
+    def score_one(self, corpus: Corpus, run: Run) -> Evidence:
+        raise NotImplementedError

@@ -1,0 +1,174 @@
+"""An Analysis as a folder of open, versioned files. docs/formats.md describes them."""
+
+import hashlib
+import json
+import math
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from samehand.analysis import Analysis
+from samehand.arrays import Array, pack, unpack
+from samehand.corpus import Corpus, format_csv
+from samehand.errors import SamehandError
+from samehand.evidence import Evidence, Term
+from samehand.knowledge import Knowledge
+from samehand.output import write_folder
+from samehand.partition import Grouping
+
+FORMAT_VERSION = 1
+FILES = ("clusters.csv", "links.csv", "texts.jsonl", "evidence.npz", "result.json")
+
+_ARRAYS = {
+    "evidence": ("scores", "pairs", "vectors", "contributions"),
+    "grouping": ("labels", "scores", "alone"),
+}
+
+
+def save(analysis: Analysis, folder: Path) -> None:
+    corpus = analysis.corpus
+    confidence = (None if math.isnan(value) else round(value, 4) for value in analysis.confidence.tolist())
+    clusters = zip(corpus.ids, analysis.labels.tolist(), confidence, strict=True)
+    companions = {"texts.jsonl": _format_texts(corpus), "evidence.npz": pack(_arrays(analysis))}
+    record = _record(analysis) | {"files": {name: _digest(data) for name, data in companions.items()}}
+    files = {
+        "clusters.csv": format_csv(["document", "cluster", "confidence"], clusters),
+        "links.csv": format_csv(["document1", "document2", "score"], analysis.links()),
+        **companions,
+        "result.json": json.dumps(record, indent=1, ensure_ascii=False).encode(),
+    }
+    write_folder(folder, files)
+
+
+def summarise(analysis: Analysis) -> dict[str, Any]:
+    """The findings as JSON values: what `--json` prints, and the start of result.json."""
+    ids = analysis.corpus.ids
+    confidence = [None if math.isnan(value) else value for value in analysis.confidence.tolist()]
+    return {
+        "format_version": FORMAT_VERSION,
+        "method": analysis.method,
+        "settings": dict(analysis.settings),
+        "seed": analysis.seed,
+        "score_kind": analysis.evidence.kind,
+        "author_range": analysis.grouping.author_range,
+        "warnings": analysis.warnings,
+        "skipped": dict(analysis.corpus.skipped),
+        "clusters": [[ids[position] for position in group] for group in analysis.groups],
+        "confidence": dict(zip(map(str, ids), confidence, strict=True)),
+    }
+
+
+def load(folder: Path) -> Analysis:
+    path = folder / "result.json"
+    if not path.is_file():
+        raise SamehandError(f"{path} does not exist. Give a folder that 'samehand cluster -o' wrote.")
+    try:
+        record = json.loads(path.read_bytes())
+        if record["format_version"] > FORMAT_VERSION:
+            raise SamehandError(f"{path} is from a newer samehand. Upgrade samehand to open it.")
+        for name, digest in record["files"].items():
+            if not (folder / name).is_file() or _digest((folder / name).read_bytes()) != digest:
+                raise SamehandError(
+                    f"{folder / name} is missing or has changed. Restore it, or run 'samehand cluster' again."
+                )
+        return _restore(record, _read_corpus(folder, record), unpack(folder / "evidence.npz"))
+    except SamehandError:
+        raise
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise SamehandError(f"{path} is damaged, or not samehand's. Run 'samehand cluster' again.") from None
+
+
+def _record(analysis: Analysis) -> dict[str, Any]:
+    corpus, evidence, grouping = analysis.corpus, analysis.evidence, analysis.grouping
+    return summarise(analysis) | {
+        "versions": dict(analysis.versions),
+        "inputs": dict(corpus.sources),
+        "knowledge": asdict(analysis.knowledge),
+        "collection": {
+            "language": corpus.language,
+            "genre": corpus.genre,
+            "warnings": analysis.collection_warnings,
+        },
+        "evidence": {
+            "terms": [asdict(term) for term in evidence.terms],
+            "details": dict(evidence.details),
+            "warnings": evidence.warnings,
+        },
+        "grouping": {"details": dict(grouping.details), "warnings": grouping.warnings},
+    }
+
+
+def _arrays(analysis: Analysis) -> dict[str, Array]:
+    arrays: dict[str, Array] = {"scored": analysis.scored}
+    for part, names in _ARRAYS.items():
+        owner = getattr(analysis, part)
+        arrays |= {
+            f"{part}.{name}": getattr(owner, name) for name in names if getattr(owner, name) is not None
+        }
+        arrays |= {f"{part}.arrays.{name}": array for name, array in owner.arrays.items()}
+    return arrays
+
+
+def _restore(record: dict[str, Any], corpus: Corpus, arrays: dict[str, Array]) -> Analysis:
+    def fields(part: str) -> dict[str, Any]:
+        prefix = f"{part}.arrays."
+        return {name: arrays.get(f"{part}.{name}") for name in _ARRAYS[part]} | {
+            "arrays": {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)},
+            "details": record[part]["details"],
+            "warnings": tuple(record[part]["warnings"]),
+        }
+
+    terms = tuple(Term(**term) for term in record["evidence"]["terms"])
+    knowledge = record["knowledge"]
+    return Analysis(
+        corpus,
+        arrays["scored"],
+        Evidence(len(arrays["scored"]), kind=record["score_kind"], terms=terms, **fields("evidence")),
+        Grouping(author_range=record["author_range"] and tuple(record["author_range"]), **fields("grouping")),
+        Knowledge(
+            knowledge["authors"],
+            tuple(map(tuple, knowledge["must_link"])),
+            tuple(map(tuple, knowledge["cannot_link"])),
+            {int(position): name for position, name in knowledge["known"].items()},
+        ),
+        record["method"],
+        record["settings"],
+        record["seed"],
+        record["versions"],
+        tuple(record["collection"]["warnings"]),
+    )
+
+
+def _format_texts(corpus: Corpus) -> bytes:
+    rows = (
+        {
+            "id": corpus.ids[position],
+            "sha256": corpus.hashes[position],
+            "format": corpus.formats[position] if corpus.formats else "",
+            "encoding": corpus.encodings[position] if corpus.encodings else "",
+            "metadata": {name: column[position] for name, column in corpus.metadata.items()},
+            "text": text,
+        }
+        for position, text in enumerate(corpus.texts)
+    )
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
+
+
+def _read_corpus(folder: Path, record: dict[str, Any]) -> Corpus:
+    with (folder / "texts.jsonl").open("rb") as lines:
+        rows = [json.loads(line) for line in lines]
+    return Corpus(
+        ids=tuple(row["id"] for row in rows),
+        texts=tuple(row["text"] for row in rows),
+        metadata={name: tuple(row["metadata"][name] for row in rows) for name in rows[0]["metadata"]},
+        formats=tuple(row["format"] for row in rows),
+        encodings=tuple(row["encoding"] for row in rows),
+        sources=record["inputs"],
+        skipped=record["skipped"],
+        language=record["collection"]["language"],
+        genre=record["collection"]["genre"],
+    )
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -1,0 +1,33 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real labelled texts."""
+    folder = os.environ.get("SAMEHAND_DATA")
+    if not folder:
+        pytest.skip("needs real labelled texts: set SAMEHAND_DATA to their folder")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def samehand_command():
+    """Run the real command line, and check its exit status."""
+
+    def run(*arguments, status=0, **keywords):
+        command = [sys.executable, "-m", "samehand", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", **keywords)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
