@@ -1,0 +1,80 @@
+"""Control texts: other people's writing, whose heads show how hard a text is for anybody."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from samehand.copies import find_copies
+from samehand.corpus import from_texts, read_corpus
+from samehand.errors import SamehandError, counted
+from samehand.scoring.mhrnn.alphabet import long_enough
+from samehand.scoring.mhrnn.ensembles import language_code
+
+SHORTEST_BYTES = 200
+LONGEST = 30_000  # characters; the rest of a longer control would only cost time
+FEWEST = 4  # two for validation, and two for heads
+FEW = 20
+LIKENESS = 0.5  # the least share of their characters that controls have in common with the texts
+
+Pools = dict[str | None, list[str]]
+
+
+def read_controls(source: Path | Sequence[str]) -> Pools:
+    """The usable controls, by the language in their `lang` column, if they have one."""
+    if isinstance(source, Path):
+        corpus = read_corpus([source])
+    else:
+        texts = list(source)
+        if not all(isinstance(text, str) for text in texts):
+            raise SamehandError("controls must be a path or a list of strings.")
+        corpus = from_texts(range(len(texts)), texts)
+    pools = defaultdict(set)
+    for text, language in zip(corpus.texts, corpus.metadata.get("lang", [""] * len(corpus)), strict=True):
+        if len(text.encode()) > SHORTEST_BYTES and long_enough(text[:LONGEST]):
+            pools[language_code(language)].add(text[:LONGEST])
+    if (count := sum(map(len, pools.values()))) < FEWEST:
+        raise SamehandError(
+            f"{source if isinstance(source, Path) else 'controls'} has {counted(count, 'usable text')}. "
+            f"Give at least {FEWEST} controls of over {SHORTEST_BYTES} bytes (80 is best), or none."
+        )
+    return {language: sorted(pool) for language, pool in pools.items()}
+
+
+def choose_controls(pools: Pools, language: str | None, texts: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The controls that suit these texts, and warnings."""
+    warnings = []
+    if language is None and len(pools) > 1:
+        language = max(sorted(pools, key=str), key=lambda name: _overlap(pools[name], texts, 3))
+        warnings.append(
+            f"The controls are in several languages. Those marked '{language or ''}' look most like the "
+            "texts, and were used. To choose, use mhrnn:language=CODE."
+        )
+    elif language is None:
+        [language] = pools
+    pool = pools.get(language) or pools.get(None)
+    if not pool:
+        return [], [f"No control is marked with the language '{language}', so none was used."]
+    if _overlap(pool, texts, 1) < LIKENESS:
+        return [], ["The controls are in another script than the texts, so none was used."]
+
+    identical, overlapping = find_copies([*texts, *pool])
+    copies = {later - len(texts) for group in (*identical, *overlapping) for later in sorted(group)[1:]}
+    pool = [text for number, text in enumerate(pool) if number not in copies]
+    if len(pool) < FEWEST:
+        return [], [
+            f"Only {counted(len(pool), 'control')} remained in this language without copies of the texts "
+            "or of each other, so none was used. Give more texts by other people."
+        ]
+    if len(pool) < FEW:
+        warnings.append(f"Only {counted(len(pool), 'control')} could be used. About 80 give steadier scores.")
+    return pool, warnings
+
+
+def _overlap(first: Sequence[str], second: Sequence[str], length: int) -> float:
+    """The share of their character n-grams that samples of two sets of texts have in common."""
+    counts = []
+    for texts in (first, second):
+        sample = " ".join(text[:500] for text in texts[:: len(texts) // 100 + 1]).lower()
+        counts.append(Counter(sample[at : at + length] for at in range(len(sample) - length + 1)))
+    (one, other), totals = counts, [count.total() for count in counts]
+    return sum(min(one[gram] / totals[0], other[gram] / totals[1]) for gram in one)

@@ -1,0 +1,133 @@
+"""The matrix products, softmax and update that the network is made of.
+
+Most hidden units are silent at any moment, so a state is a list of its active `units` and their
+`values`, and a product reads only those rows of a matrix.
+"""
+
+import numpy as np
+
+from samehand.arrays import Floats, Ints
+from samehand.jit import kernel
+from samehand.scoring.mhrnn.simd import (
+    LANES,
+    as_exponent,
+    at_least,
+    at_most,
+    inverse_sqrt,
+    load,
+    store,
+    total,
+    zeros,
+)
+
+RATE = 0.125
+MOST_BITS = 100  # the cost of a symbol whose probability is below 1e-30
+
+# These allocate nothing, and counting references to each row would cost more than their arithmetic.
+routine = kernel(_nrt=False, error_model="numpy")
+inlined = kernel(_nrt=False, error_model="numpy", forceinline=True)
+
+
+@inlined
+def _combine_columns(matrix: Floats, units: Ints, values: Floats, out: Floats, at: int, width: int) -> None:
+    even, odd, done = zeros(width), zeros(width), 0
+    if width <= 4 * LANES:  # too few sums to keep the multipliers busy, so keep two sets
+        for pair in range(len(units) // 2):
+            k = np.uint64(2 * pair)
+            even = even + values[k] * load(matrix[units[k]], at, width)
+            k = np.uint64(2 * pair + 1)
+            odd = odd + values[k] * load(matrix[units[k]], at, width)
+        done = len(units) // 2 * 2
+    for k in range(np.uint64(done), np.uint64(len(units))):
+        even = even + values[k] * load(matrix[units[k]], at, width)
+    store(out, at, even + odd)
+
+
+@inlined
+def combine(matrix: Floats, units: Ints, values: Floats, out: Floats) -> None:
+    """out = values @ matrix[units]"""
+    at = 0
+    while at < len(out):
+        left = len(out) - at
+        width = left if left <= 112 else 96 if left >= 160 else 64
+        if width == 48:
+            _combine_columns(matrix, units, values, out, at, 48)
+        elif width == 64:
+            _combine_columns(matrix, units, values, out, at, 64)
+        elif width == 80:
+            _combine_columns(matrix, units, values, out, at, 80)
+        elif width == 96:
+            _combine_columns(matrix, units, values, out, at, 96)
+        elif width == 112:
+            _combine_columns(matrix, units, values, out, at, 112)
+        elif width == 32:
+            _combine_columns(matrix, units, values, out, at, 32)
+        else:
+            _combine_columns(matrix, units, values, out, at, 16)
+        at += width
+
+
+@inlined
+def add_dots(matrix: Floats, units: Ints, vector: Floats, out: Floats) -> None:
+    """out[: len(units)] += matrix[units] @ vector. Up to three more places of `out` are spoilt."""
+    last = len(units) - 1
+    for k in range(0, len(units), 4):
+        row_a, row_b = matrix[units[k]], matrix[units[min(k + 1, last)]]
+        row_c, row_d = matrix[units[min(k + 2, last)]], matrix[units[min(k + 3, last)]]
+        a = b = c = d = zeros(LANES)
+        for at in range(0, len(vector), LANES):
+            part = load(vector, at, LANES)
+            a = a + part * load(row_a, at, LANES)
+            b = b + part * load(row_b, at, LANES)
+            c = c + part * load(row_c, at, LANES)
+            d = d + part * load(row_d, at, LANES)
+        out[k] += total(a)
+        out[k + 1] += total(b)
+        out[k + 2] += total(c)
+        out[k + 3] += total(d)
+
+
+@inlined
+def _add_outer_columns(
+    matrix: Floats, units: Ints, values: Floats, vector: Floats, at: int, width: int
+) -> None:
+    part = load(vector, at, width)
+    for k in range(len(units)):
+        store(matrix[units[k]], at, load(matrix[units[k]], at, width) + values[k] * part)
+
+
+@inlined
+def add_outer(matrix: Floats, units: Ints, values: Floats, vector: Floats) -> None:
+    """matrix[units] += outer(values, vector)"""
+    whole = len(vector) // 48 * 48
+    for at in range(0, whole, 48):
+        _add_outer_columns(matrix, units, values, vector, at, 48)
+    for at in range(whole, len(vector), LANES):
+        _add_outer_columns(matrix, units, values, vector, at, LANES)
+
+
+@inlined
+def exponentiate(logits: Floats, target: int) -> float:
+    """Replace the logits by exp(logit - the target's), and return their sum: 1 / the target's probability."""
+    reference, sums = logits[target], zeros(LANES)
+    for at in range(0, len(logits), LANES):
+        bits = (load(logits, at, LANES) - reference) * 1.4426950408889634
+        bits = at_most(at_least(bits, -40), MOST_BITS)  # the floor keeps slow subnormal numbers away
+        rounded = bits + (1.5 * 2**23 + 127)  # its lowest bits are now the whole part, as an exponent
+        rest = bits - (rounded - (1.5 * 2**23 + 127))
+        power = (((1.3276472e-3 * rest + 9.6755413e-3) * rest + 5.5507133e-2) * rest + 0.2402212) * rest
+        power = ((power + 0.69314697) * rest + 1) * as_exponent(rounded)
+        store(logits, at, power)
+        sums = sums + power
+    return total(sums)
+
+
+@inlined
+def adagrad(weights: Floats, squares: Floats, gradient: Floats) -> None:
+    """Update one row, and clear its gradient."""
+    for at in range(0, len(weights), LANES):
+        slope = load(gradient, at, LANES)
+        summed = load(squares, at, LANES) + slope * slope
+        store(squares, at, summed)
+        store(weights, at, load(weights, at, LANES) - RATE * slope * inverse_sqrt(summed))
+        store(gradient, at, zeros(LANES))
