@@ -1,45 +1,158 @@
 """Inputs to a Corpus."""
 
-import gzip
-import hashlib
-import json
-import unicodedata
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from samehand.corpus import limits
+from samehand.corpus.batch import Batch
+from samehand.corpus.cleaning import clean, fold_typography
+from samehand.corpus.columns import WhichColumn
+from samehand.corpus.decoding import Decoder, Undecided
+from samehand.corpus.documents import read_document
+from samehand.corpus.finding import Finder
+from samehand.corpus.kinds import TABLES, kind_of
+from samehand.corpus.limits import Unreadable
+from samehand.corpus.metadata import add_metadata
 from samehand.corpus.model import Corpus, DocumentId
 from samehand.corpus.options import ReadOptions
-from samehand.corpus.tables import read_columns
-from samehand.errors import SamehandError
+from samehand.corpus.rows import read_rows
+from samehand.corpus.source import Source
+from samehand.corpus.splitting import split
+from samehand.errors import SamehandError, name_some
 
 
 def from_texts(ids: Sequence[DocumentId], texts: Sequence[str], options: ReadOptions | None = None) -> Corpus:
     """A Corpus of texts already in memory, cleaned as texts from files are."""
-    cleaned = (unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip() for text in texts)
-    return Corpus(tuple(ids), tuple(cleaned))
+    return _apply(Corpus(tuple(ids), tuple(map(clean, texts))), options or ReadOptions())
 
 
 def read_corpus(inputs: Sequence[Path], options: ReadOptions | None = None) -> Corpus:
     options = options or ReadOptions()
-    texts: dict[str, str] = {}
-    sources = {}
-    for path in inputs:
-        prefix = f"{path.name}/" if len(inputs) > 1 else ""
-        if not path.exists():
-            raise SamehandError(f"{path} does not exist. Check the path.")
-        for file in sorted(path.rglob("*.txt")) if path.is_dir() else [path]:
-            data = file.read_bytes()
-            sources[str(file.resolve())] = hashlib.sha256(data).hexdigest()
-            if file.suffix == ".txt":
-                name = file.relative_to(path).as_posix() if path.is_dir() else file.name
-                texts[prefix + name] = data.decode(options.encoding or "utf-8-sig")
-            elif file.suffix == ".csv":
-                rows = read_columns(file, [options.id_column or "id", options.text_column or "text"])
-                texts |= {prefix + name: text for name, text in rows}
+    reader = _Reader(options, alone=len(inputs) == 1)
+    with Finder(reader.skip, leave_out=options.metadata) as finder:
+        batches = reader.read_all(finder.find(inputs))
+    if not batches:
+        raise _nothing_read(inputs, reader.skipped)
+    corpus = _join(batches, bare_keys=len(inputs) == 1)
+    warnings = (*_skip_warnings(reader.skipped), *reader.decoder.warnings, *corpus.warnings)
+    return _apply(replace(corpus, sources=finder.digests, skipped=reader.skipped, warnings=warnings), options)
+
+
+class _Reader:
+    def __init__(self, options: ReadOptions, alone: bool) -> None:
+        self.options = options
+        self.alone = alone
+        self.decoder = Decoder(options.encoding, patient=True)
+        self.skipped: dict[str, str] = {}
+        self._texts = self._characters = 0
+
+    def skip(self, name: str, reason: str) -> None:
+        if self.options.strict:
+            raise SamehandError(f"{name} cannot be read: {reason}. Without --strict it would be skipped.")
+        self.skipped[name] = reason
+
+    def read_all(self, sources: Iterable[Source]) -> dict[Source, Batch]:
+        """Files in legacy code pages are read last, when the others can help to tell which."""
+        batches: dict[Source, Batch | None] = {}
+        waiting = []
+        for source in sources:
+            try:
+                batches[source] = self._read(source)
+            except Undecided:
+                batches[source] = None
+                waiting.append(source)
+        if waiting:
+            self.decoder.settle([text for batch in batches.values() if batch for text in batch.texts])
+            batches |= {source: self._read(source) for source in waiting}
+        return {source: batch for source, batch in batches.items() if batch}
+
+    def _read(self, source: Source) -> Batch | None:
+        try:
+            kind = kind_of(source, table_expected=self.alone and bool(self.options.text_column))
+            if kind in TABLES:
+                batch = read_rows(source, kind, self.decoder, self.options)
             else:
-                lines = (gzip.decompress(data) if file.suffix == ".gz" else data).splitlines()
-                texts |= {prefix + row["id"]: row["text"] for row in map(json.loads, lines)}
-    if not texts:
-        raise SamehandError(f"There are no texts in {inputs[0]}. Give a folder of text files, or a table.")
-    return replace(from_texts(list(texts), list(texts.values())), sources=sources)
+                batch = read_document(source, kind, self.decoder)
+        except Unreadable as error:
+            if source.given and (self.alone or isinstance(error, WhichColumn)):
+                raise SamehandError(f"{source.name} cannot be read: {error}.") from None
+            self.skip(source.name, str(error))
+            return None
+        batch.format = batch.format or kind
+        for position, text in enumerate(batch.texts):  # in place, so that a large table is held once
+            batch.texts[position] = clean(text)
+        self._texts += len(batch.texts)
+        self._characters += sum(map(len, batch.texts))
+        if self._texts > limits.TEXTS or self._characters > limits.COLLECTION_CHARACTERS:
+            raise SamehandError(
+                f"With {source.name} the collection is over the limit of {limits.TEXTS:,} texts or "
+                f"{limits.COLLECTION_CHARACTERS:,} characters. Give a part of it."
+            )
+        return batch
+
+
+def _join(batches: dict[Source, Batch], bare_keys: bool) -> Corpus:
+    ids: list[str] = []
+    texts: list[str] = []
+    formats: list[str] = []
+    encodings: list[str] = []
+    metadata: dict[str, list[str]] = defaultdict(list)
+    warned = defaultdict(list)
+    for source, batch in batches.items():
+        for name, cells in batch.metadata.items():
+            metadata[name] += [""] * (len(texts) - len(metadata[name])) + cells
+        prefix = "" if bare_keys and source.given else f"{source.name}/"
+        ids += [source.name] if batch.keys is None else (prefix + key for key in batch.keys)
+        texts += batch.texts
+        formats += [batch.format] * len(batch.texts)
+        encodings += [batch.encoding] * len(batch.texts)
+        for warning in batch.warnings:
+            warned[warning].append(source.name)
+    columns = {name: (*cells, *[""] * (len(texts) - len(cells))) for name, cells in metadata.items()}
+    warnings = tuple(f"{name_some(names)}: it {warning}." for warning, names in warned.items())
+    return Corpus(tuple(ids), tuple(texts), columns, tuple(formats), tuple(encodings), warnings=warnings)
+
+
+def _apply(corpus: Corpus, options: ReadOptions) -> Corpus:
+    corpus = _with_distinct_ids(corpus)
+    if options.metadata:
+        corpus = add_metadata(corpus, options.metadata, options)
+    if options.normalise_typography:
+        corpus = replace(corpus, texts=tuple(map(fold_typography, corpus.texts)))
+    return corpus if options.split is None else _with_distinct_ids(split(corpus, options.split))
+
+
+def _with_distinct_ids(corpus: Corpus) -> Corpus:
+    taken = set(corpus.ids)
+    if len(taken) == len(corpus):
+        return corpus
+    ids: list[DocumentId] = []
+    uses: dict[DocumentId, int] = defaultdict(int)
+    for document in corpus.ids:
+        uses[document] += 1
+        name = document
+        while uses[document] > 1 and (name := f"{document} ({uses[document]})") in taken:
+            uses[document] += 1
+        ids.append(name)
+    repeated = [document for document, count in uses.items() if count > 1]
+    warning = (
+        f"Some ids come more than once: {name_some(repeated)}. Every text is kept, and the later ones are "
+        f"numbered, as in '{repeated[0]} (2)'. For a table, --id-column picks another column."
+    )
+    return replace(corpus, ids=tuple(ids), warnings=(*corpus.warnings, warning))
+
+
+def _skip_warnings(skipped: dict[str, str]) -> list[str]:
+    by_reason = defaultdict(list)
+    for name, reason in skipped.items():
+        by_reason[reason].append(name)
+    return [f"Skipped {name_some(names)}: {reason}." for reason, names in by_reason.items()]
+
+
+def _nothing_read(inputs: Sequence[Path], skipped: dict[str, str]) -> SamehandError:
+    why = " ".join(_skip_warnings(skipped)[:5]) or (
+        "Hidden files and samehand's own results do not count. Give a folder of documents, or a table."
+    )
+    return SamehandError(f"There are no texts in {name_some(inputs)}. {why}")

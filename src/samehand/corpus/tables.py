@@ -1,25 +1,83 @@
-"""Tables in and out."""
+"""Tables about the texts, in and out: truth, constraints, metadata and results."""
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+import logging
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from samehand.corpus import columns
+from samehand.corpus.decoding import Decoder
+from samehand.corpus.finding import Finder, existing
+from samehand.corpus.grids import read_tables
+from samehand.corpus.grids.table import Table
+from samehand.corpus.kinds import TABLES, kind_of
+from samehand.corpus.limits import Unreadable
 from samehand.corpus.options import ReadOptions
+from samehand.errors import SamehandError
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def read_columns(
     path: Path, names: Sequence[str], options: ReadOptions | None = None
 ) -> list[tuple[str, ...]]:
     """The named columns of a table such as a truth or constraints file, a tuple for each row."""
-    with path.open(encoding="utf-8-sig", newline="") as lines:
-        return [tuple(row[name] for name in names) for row in csv.DictReader(lines)]
+    known = {spelling for name in names for spelling in columns.spellings(name)}
+    tables = open_tables(path, lambda name: columns.fold(name) in known, options)
+    for table in tables:
+        found: list[str] = []
+        for name in names:
+            if column := columns.find(table, columns.spellings(name), taken=found):
+                found.append(column)
+        if len(found) == len(names):
+            rows = zip(*(map(as_typed, table.columns[name]) for name in found), strict=True)
+            return [row for row in rows if any(row)]
+    has = columns.listed(tables[0]) if tables else "It is empty"
+    raise SamehandError(f"{path} needs a header row with the columns {', '.join(names)}. {has}.")
+
+
+def open_tables(path: Path, sought: Callable[[str], bool], options: ReadOptions | None) -> list[Table]:
+    """The tables in one file that have any columns."""
+    if existing(path).is_dir():
+        raise SamehandError(f"{path} is a folder. Give a table, such as a CSV file.")
+    decoder = Decoder(options.encoding if options else None)
+    try:
+        with Finder(skip=lambda name, reason: None) as finder:
+            source = finder.single(path, path.name)
+            if (kind := kind_of(source, table_expected=True)) not in TABLES:
+                raise Unreadable(f"it is {kind}, not a table. Save it as CSV")
+            tables = [table for table in read_tables(source, kind, decoder, sought) if table.columns]
+    except Unreadable as error:
+        raise SamehandError(f"{path} cannot be read: {error}.") from None
+    for warning in decoder.warnings:
+        logging.getLogger("samehand").warning(warning)
+    return tables
 
 
 def format_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """A CSV file that stays text in a spreadsheet. None is an empty cell."""
     buffer = io.StringIO()
     writer = csv.writer(buffer)
-    writer.writerow(header)
-    writer.writerows(rows)
-    return buffer.getvalue().encode()
+    writer.writerow(map(_guarded, header))
+    writer.writerows([_guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    text = buffer.getvalue()
+    # Excel needs the byte-order mark to show accents. Without accents it would only trip up scripts.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")
+
+
+def as_typed(cell: str) -> str:
+    """A cell without its padding, or without the apostrophe that `format_csv` put before it."""
+    cell = cell[1:] if cell.startswith("'") and _needs_guard(cell) else cell.strip()
+    return cell if cell.isascii() else unicodedata.normalize("NFC", cell)
+
+
+def _guarded(cell: str) -> str:
+    return f"'{cell}" if _needs_guard(cell) else cell
+
+
+def _needs_guard(cell: str) -> bool:
+    """A formula, or padding that a reader would strip. Apostrophes are passed over, so it can be undone."""
+    bare = cell.lstrip("'")
+    return bare.startswith(_FORMULA_STARTS) or bare != bare.strip()

@@ -1,0 +1,49 @@
+from typing import Annotated
+
+from typer import Option
+
+from samehand.cli import options, terminal
+
+FORMAT_VERSION = 1
+MOST_ROWS = 100
+
+
+def inspect(
+    inputs: options.Inputs,
+    text_column: options.TextColumn = None,
+    id_column: options.IdColumn = None,
+    encoding: options.Encoding = None,
+    metadata: options.Metadata = None,
+    normalise_typography: options.NormaliseTypography = False,
+    split: options.Split = None,
+    strict: options.Strict = False,
+    json: Annotated[bool, Option("--json", help="Print one JSON object, with every text in full.")] = False,
+) -> None:
+    """Show what would be read: ids, formats, encodings, lengths, first words and warnings."""
+    from samehand.corpus import ReadOptions, read_corpus
+    from samehand.corpus.overview import describe, first_words, overview_warnings
+    from samehand.errors import counted, name_some
+
+    reading = ReadOptions(text_column, id_column, encoding, metadata, normalise_typography, split, strict)
+    corpus = read_corpus(inputs, reading)
+    warnings = overview_warnings(corpus)
+    if json:
+        texts = [describe(corpus, position) for position in range(len(corpus))]
+        about = {"skipped": dict(corpus.skipped), "warnings": warnings}
+        terminal.print_json({"format_version": FORMAT_VERSION, "texts": texts, **about})
+    else:
+        shown = (describe(corpus, position) for position in range(min(len(corpus), MOST_ROWS)))
+        terminal.print_table(
+            ["id", "format", "encoding", "words", "first words"],
+            (
+                [t["id"], t["format"], t["encoding"] or None, f"{t['words']:,}", first_words(t["text"])]
+                for t in shown
+            ),
+        )
+        rest = f"; the first {MOST_ROWS} are shown, and --json gives all" if len(corpus) > MOST_ROWS else ""
+        terminal.out.print(f"\n{counted(len(corpus), 'text')}{rest}.")
+        if corpus.skipped:
+            terminal.out.print(f"{counted(len(corpus.skipped), 'file')} skipped.")
+        if corpus.metadata:
+            terminal.out.print(terminal.plain(f"Metadata, never evidence: {name_some(corpus.metadata, 30)}."))
+    terminal.warn(warnings)

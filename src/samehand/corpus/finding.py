@@ -1,0 +1,199 @@
+"""From the user's inputs to the files in them, each with its id."""
+
+import hashlib
+import io
+import json
+import os
+import stat
+import sys
+import tempfile
+import unicodedata
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from samehand.corpus import limits
+from samehand.corpus.limits import Unreadable
+from samehand.corpus.source import Source, check_member, open_zip, read_member
+from samehand.errors import SamehandError, suggest
+from samehand.output import MANIFEST
+
+_LITTER = ("__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin")
+
+
+class Finder(ExitStack):
+    """Sources stay readable until the finder is closed."""
+
+    def __init__(self, skip: Callable[[str, str], None], leave_out: Path | None = None) -> None:
+        super().__init__()
+        self.digests: dict[str, str] = {}
+        self._skip = skip
+        self._passed_over = {os.path.realpath(leave_out)} if leave_out else set()
+        self._packed = self._unpacked = 0  # of the outermost archive that is being read
+
+    def find(self, inputs: Sequence[Path]) -> Iterator[Source]:
+        paths = list({os.path.realpath(path): path for path in map(existing, inputs)}.values())
+        for path, name in zip(paths, _distinct_names(paths), strict=True):
+            prefix = f"{name}/" if len(paths) > 1 else ""
+            if str(path) != "-" and path.is_dir():
+                yield from self._folder(os.path.realpath(path), prefix, 0)
+                continue
+            source = self.single(path, name)
+            yield from self._archive(source, prefix, 1) if _is_archive(source) else [source]
+
+    def single(self, path: Path, name: str) -> Source:
+        if str(path) == "-":
+            if sys.stdin is None or sys.stdin.isatty():
+                raise SamehandError("Nothing is piped to standard input. Pipe a table in, or give a path.")
+            return self._spooled(sys.stdin.buffer, name)
+        if not path.is_file():  # a pipe, as in <(command)
+            with path.open("rb") as stream:
+                return self._spooled(stream, name)
+        return self._file(os.path.realpath(path), name, given=True)
+
+    def _spooled(self, stream: IO[bytes], name: str) -> Source:
+        """A pipe can be read only once, and a table is read more often."""
+        copy = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="samehand-")), "input")
+        with copy.open("wb") as file:
+            while file.tell() <= limits.STREAMED_BYTES and (chunk := stream.read(limits.MIB)):
+                file.write(chunk)
+        return self._file(str(copy), name, given=True, label=name)
+
+    def _file(self, path: str, name: str, given: bool = False, label: str = "") -> Source:
+        size, label = 0, label or _printable(path)
+        with suppress(OSError), open(path, "rb") as file:  # noqa: PTH123  (reading it will name the cause)
+            size = os.fstat(file.fileno()).st_size
+            if size <= limits.MIB:
+                data = file.read()
+                self.digests[label] = hashlib.sha256(data).hexdigest()
+                return Source(name, size, partial(io.BytesIO, data), given)
+            if size <= limits.STREAMED_BYTES:
+                self.digests[label] = hashlib.file_digest(file, "sha256").hexdigest()
+        return Source(name, size, partial(Path(path).open, "rb"), given)
+
+    def _folder(self, folder: str, prefix: str, depth: int) -> Iterator[Source]:
+        """`folder` is a real path, with no link in it."""
+        if folder in self._passed_over:
+            return self._skip(prefix, "it is a folder that was already read")
+        if depth > limits.FOLDER_DEPTH:
+            return self._skip(prefix, f"it is over the limit of {limits.FOLDER_DEPTH} nested folders")
+        self._passed_over.add(folder)
+        try:
+            with os.scandir(folder) as listing:
+                entries = sorted(listing, key=lambda entry: (entry.is_symlink(), entry.name))
+            if any(entry.name == MANIFEST and entry.is_file() for entry in entries):
+                written = _written_by_samehand(Path(folder, MANIFEST).read_bytes())
+                self._passed_over |= {str(Path(folder, name)) for name in written}
+        except OSError as error:
+            return self._skip(prefix or _printable(folder), f"it could not be opened ({error.strerror})")
+        for entry in entries:
+            if _is_litter(entry.name) or (entry.path in self._passed_over and entry.is_file()):
+                continue
+            name, path = prefix + _as_id(entry.name), entry.path
+            target: os.DirEntry[str] | Path = entry
+            if entry.is_symlink():
+                target = Path(path := os.path.realpath(path))
+                if Path(folder).is_relative_to(target):
+                    self._skip(name, "it is a link to a folder that holds it")
+                    continue
+            if target.is_dir():
+                yield from self._folder(path, f"{name}/", depth + 1)
+            elif not target.is_file():
+                self._skip(name, "it is a broken link, or not an ordinary file")
+            elif (source := self._file(path, name)).suffix == "zip":
+                yield from self._archive(source, f"{name}/", 1)
+            else:
+                yield source
+
+    def _archive(self, source: Source, prefix: str, depth: int) -> Iterator[Source]:
+        try:
+            if depth > limits.ARCHIVE_DEPTH:
+                raise Unreadable(f"it is over the limit of {limits.ARCHIVE_DEPTH} nested archives. Unpack it")
+            stream = source.opener() if depth == 1 else io.BytesIO(source.read(limits.LOADED_BYTES))
+            archive = open_zip(self.enter_context(stream))
+            members = [(_member_name(member), member) for member in archive.infolist()]
+            if depth == 1:
+                self._unpacked, self._packed = 0, source.size
+            self._unpacked += sum(member.file_size for _, member in members)
+            limits.check_packing(self._unpacked, self._packed)
+            written = {
+                path.removesuffix(MANIFEST) + name
+                for path, member in members
+                if path.rpartition("/")[2] == MANIFEST
+                for name in _written_by_samehand(read_member(archive, member, limits.TEXT_BYTES))
+            }
+        except Unreadable as error:
+            return self._skip(source.name, str(error))
+        except OSError as error:
+            return self._skip(source.name, f"it could not be opened ({error.strerror})")
+        for path, member in sorted(members, key=lambda named: named[0]):
+            parts = path.split("/")
+            if path.endswith("/") or path in written or any(_is_litter(p) for p in parts if p != ".."):
+                continue
+            try:
+                if ".." in parts or not parts[0] or stat.S_ISLNK(member.external_attr >> 16):
+                    raise Unreadable("it is a link, or its path leads out of the archive")
+                check_member(member)
+            except Unreadable as error:
+                self._skip(prefix + path, str(error))
+                continue
+            inner = Source(prefix + path, member.file_size, partial(archive.open, member))
+            yield from self._archive(inner, f"{inner.name}/", depth + 1) if inner.suffix == "zip" else [inner]
+
+
+def existing(path: Path) -> Path:
+    if str(path) != "-" and not path.exists():
+        beside = (entry.name for entry in path.parent.iterdir()) if path.parent.is_dir() else ()
+        raise SamehandError(f"{path} does not exist.{suggest(path.name, beside) or ' Check the path.'}")
+    return path
+
+
+def _distinct_names(paths: Sequence[Path]) -> list[str]:
+    """Each input's name, with as many of its parents as it takes to tell it from the others."""
+    parts = [("stdin",) if str(path) == "-" else Path(os.path.abspath(path)).parts[1:] for path in paths]  # noqa: PTH100
+    names = [own[-1:] for own in parts]
+    for length in range(2, max(map(len, parts), default=0) + 1):
+        counts = Counter(names)
+        names = [own[-length:] if counts[name] > 1 else name for own, name in zip(parts, names, strict=True)]
+    return [_as_id("/".join(name)) for name in names]
+
+
+def _is_archive(source: Source) -> bool:
+    if source.suffix:
+        return source.suffix == "zip"
+    with suppress(Unreadable, OSError), source.opener() as stream:
+        packages = {"[Content_Types].xml", "mimetype"}  # an office file is a zip too
+        return source.head.startswith(b"PK\3\4") and packages.isdisjoint(open_zip(stream).namelist())
+    return False
+
+
+def _is_litter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _LITTER
+
+
+def _written_by_samehand(manifest: bytes) -> list[str]:
+    try:
+        return [str(name) for name in json.loads(manifest)["files"]]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return []
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    name = member.filename
+    if not member.flag_bits & 0x800:  # macOS and Info-ZIP write UTF-8 and do not say so
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return _as_id(name.replace("\\", "/").removeprefix("./"))
+
+
+def _as_id(name: str) -> str:
+    """macOS stores accents apart from their letters, and nobody types them so."""
+    return unicodedata.normalize("NFC", _printable(name))
+
+
+def _printable(name: str) -> str:
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")

@@ -1,0 +1,34 @@
+"""What `samehand inspect` says of a collection."""
+
+from typing import Any
+
+from samehand.corpus.model import Corpus
+from samehand.corpus.splitting import count_words
+from samehand.corpus.traps import collection_warnings
+from samehand.errors import counted, name_some
+
+FIRST_CHARACTERS = 40
+
+
+def describe(corpus: Corpus, position: int) -> dict[str, Any]:
+    text = corpus.texts[position]
+    return {
+        "id": corpus.ids[position],
+        "format": corpus.formats[position],
+        "encoding": corpus.encodings[position],
+        "words": count_words(text),
+        "characters": len(text),
+        "metadata": {name: column[position] for name, column in corpus.metadata.items()},
+        "text": text,
+    }
+
+
+def first_words(text: str) -> str:
+    start = text[:FIRST_CHARACTERS].replace("\n", " ")
+    return start if len(text) <= FIRST_CHARACTERS else f"{start.rpartition(' ')[0] or start}..."
+
+
+def overview_warnings(corpus: Corpus) -> list[str]:
+    empty = [document for document, text in zip(corpus.ids, corpus.texts, strict=True) if not text]
+    emptiness = [f"Empty: {counted(len(empty), 'text')} ({name_some(empty)})."] if empty else []
+    return [*corpus.warnings, *emptiness, *collection_warnings(corpus)]

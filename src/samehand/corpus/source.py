@@ -1,0 +1,87 @@
+"""One file's bytes, wherever they lie."""
+
+import gzip
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO
+
+from samehand.corpus import limits
+from samehand.corpus.limits import Unreadable
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str  # the id of its text
+    size: int  # as stored
+    opener: Callable[[], IO[bytes]]
+    given: bool = False  # named by the user, not found in a folder
+
+    @cached_property
+    def suffix(self) -> str:
+        stem, _, suffix = self.name.rpartition("/")[2].lower().removesuffix(".gz").rpartition(".")
+        return suffix if stem else ""
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(4096)
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The bytes, gunzipped if need be. Only `read` and `chunks` hold them to the limits."""
+        try:
+            with self.opener() as stream:
+                packed = stream.read(2) == b"\x1f\x8b"
+                stream.seek(0)
+                yield gzip.GzipFile(fileobj=stream) if packed else stream  # type: ignore[misc]
+        except (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile, NotImplementedError) as error:
+            raise Unreadable(f"it is damaged or cut short ({error}). Get a fresh copy") from None
+        except OSError as error:
+            raise Unreadable(f"it could not be opened ({error.strerror or error})") from None
+
+    def chunks(self, most: int = limits.STREAMED_BYTES) -> Iterator[bytes]:
+        limits.check_size(self.size, most)
+        size = 0
+        with self.open() as stream:
+            while chunk := stream.read(limits.MIB):
+                size += len(chunk)
+                limits.check_size(size, most)
+                limits.check_packing(size, self.size)
+                yield chunk
+
+    def read(self, most: int) -> bytes:
+        return b"".join(self.chunks(most))
+
+
+def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
+    """An archive within the limits. zipfile unpacks no more than the sizes that are checked here."""
+    packed = stream.seek(0, io.SEEK_END)
+    try:
+        archive = zipfile.ZipFile(stream)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise Unreadable("it is damaged or cut short. Get a fresh copy") from None
+    limits.check_packing(sum(member.file_size for member in archive.infolist()), packed)
+    return archive
+
+
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, most: int) -> bytes:
+    check_member(member)
+    limits.check_size(member.file_size, most)
+    try:
+        with archive.open(member) as stream:
+            return stream.read(member.file_size)
+    except (EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
+        raise Unreadable("it is damaged or cut short. Get a fresh copy") from None
+
+
+def check_member(member: zipfile.ZipInfo) -> None:
+    if member.flag_bits & 1:
+        raise Unreadable("it is encrypted. Unpack the archive with its password")
+    # Python unpacks the other kinds with no bound on memory.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Unreadable("it is packed in an unusual way. Unpack the archive yourself")

@@ -1,0 +1,106 @@
+"""Undoing the line breaks that a program made, and keeping those that the writer made."""
+
+import itertools
+import re
+from collections.abc import Sequence
+
+WRAP = "\0"  # marks a break that is to go; no clean text holds it
+WIDEST = 140  # characters; a longer line is a paragraph
+NARROWEST = 28
+ROOMY = 58  # verse is seldom this wide, so here a ragged margin is still a margin
+FULL_SHARE = 0.7  # of the lines that stop in mid-sentence
+
+STOPS = frozenset(".!?…:\"'”’»«“)]。！？」』）।؟")
+UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
+_WORD = re.compile(r"\w+(?:-\w+)*")
+_BROKEN_WORD = re.compile(rf"(?<![\w-])(\w+)-{WRAP}(?=(\w+)(?![\w-]))")
+_UNSPACED_WRAP = re.compile(rf"{WRAP}(?:(?<={UNSPACED.pattern}{WRAP})|(?={UNSPACED.pattern}))")
+
+
+def unwrap(spaced: Sequence[str]) -> str:
+    """Stripped lines, blank ones included, as one text with a line for each paragraph."""
+    lines = [line for line in spaced if line]
+    # A line that stops in mid-sentence was ended by a margin, or else it is verse, a heading or a message.
+    unfinished = [n for n, line in enumerate(lines[:-1]) if line[-1] not in STOPS and len(line) <= WIDEST]
+    if not unfinished:
+        return "\n".join(lines)
+    numbers = [number for number, line in enumerate(spaced) if line]
+    gaps = [after - before for before, after in itertools.pairwise(numbers)]
+    leading = min(gaps[n] for n in unfinished)  # 2 in a double-spaced file
+    width = _margin(lines, [n for n in unfinished if gaps[n] == leading])
+    if width is None:
+        return "\n".join(lines)
+
+    gaps_part_paragraphs = max(gaps) > leading
+    pieces = []
+    for line, following, gap in zip(lines, lines[1:], gaps, strict=False):
+        if line[-1] not in STOPS or following[0].islower():
+            least = 0.7 * width
+        else:
+            least = 0.85 * width if gaps_part_paragraphs else width
+        pieces += [line, WRAP if gap <= leading and _reach(line, following) > least else "\n"]
+    return join_wraps("".join(pieces) + lines[-1])
+
+
+def is_wrapped(spaced: Sequence[str]) -> bool:
+    return unwrap(spaced).count("\n") + 1 < sum(map(bool, spaced))
+
+
+def join_wraps(text: str, typeset: bool = False) -> str:
+    """Replace each WRAP by a space or by nothing, and mend the words that were hyphenated there."""
+    if f"-{WRAP}" in text:
+        text = _mend_words(text, typeset)
+    for dash in ("--", "—", "–", "-"):
+        if dash + WRAP in text or WRAP + dash in text:
+            text = _close_up(text, dash)
+    return _UNSPACED_WRAP.sub("", text).replace(WRAP, " ")
+
+
+def _mend_words(text: str, typeset: bool) -> str:
+    """The rest of the text says whether a hyphen is the writer's or the typesetter's."""
+    broken = _BROKEN_WORD.findall(text)
+    words = set(_WORD.findall(_BROKEN_WORD.sub(r"\1_", text).lower()))
+    seen_whole = sum((head + tail).lower() in words for head, tail in broken)
+    hyphenating = typeset or seen_whole > 0.2 * len(broken) or len(broken) >= max(3, 0.1 * text.count(WRAP))
+
+    def mend(found: re.Match[str]) -> str:
+        head, tail = found[1].lower(), found[2].lower()
+        if f"{head}-{tail}" in words or not (head + tail).isalpha():
+            return found[0]
+        compound = (head in words and tail in words) or found[2][0].isupper() > found[1].isupper()
+        return found[1] if head + tail in words or (hyphenating and not compound) else found[0]
+
+    return _BROKEN_WORD.sub(mend, text)
+
+
+def _close_up(text: str, dash: str) -> str:
+    """A break beside a dash hides whether a space stood there. Follow the text's habit."""
+    closed = len(re.findall(rf"{dash}(?<=\w{dash})\w", text))
+    if closed >= len(re.findall(rf"{dash}(?<=\w{dash}) ", text)):
+        text = re.sub(rf"(?<=[^\s{WRAP}-]{dash}){WRAP}", "", text)
+    if dash != "-" and closed > len(re.findall(rf" {dash}\w", text)):
+        text = re.sub(rf"{WRAP}(?={dash}\w)", "", text)
+    return text
+
+
+def _margin(lines: Sequence[str], unfinished: Sequence[int]) -> int | None:
+    """The width at which these lines were wrapped, if they were."""
+    lengths = sorted(len(lines[n]) for n in unfinished)
+    usual = lengths[len(lengths) * 9 // 10]
+    if usual < NARROWEST:
+        return None
+    width = max(len(line) for line in lines if len(line) <= 1.15 * usual)
+    if sum(len(line) > width and " " in line for line in lines) > 0.25 * len(unfinished):
+        return None
+    least = 0.88 * width if width >= ROOMY else width - 1
+    full = [n for n in unfinished if _reach(lines[n], lines[n + 1]) > least]
+    capitals = sum(lines[n + 1][0].isupper() for n in full)
+    enough = len(full) >= (1 if width >= ROOMY else 3)
+    wrapped = enough and len(full) >= FULL_SHARE * len(unfinished) and capitals <= 0.75 * len(full)
+    return width if wrapped else None
+
+
+def _reach(line: str, following: str) -> int:
+    """How long the line would be with one more word."""
+    word = following[0] if UNSPACED.match(following) else following.partition(" ")[0]
+    return len(line) + 1 + len(word)
