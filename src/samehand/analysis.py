@@ -66,6 +66,11 @@ class Analysis:
     def groups(self) -> list[Ints]:
         return members(self.labels)
 
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """The known author of each group that has one."""
+        return {int(self.labels[position]): name for position, name in self.knowledge.known.items()}
+
     @property
     def scores(self) -> Floats:
         """The final score of each of the evidence's pairs; NaN where the method lists none."""

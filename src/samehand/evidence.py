@@ -13,6 +13,8 @@ from samehand.arrays import Array, Floats, Ints
 ScoreKind = Literal["probability", "similarity"]
 TermKind = Literal["style", "topic", "collection", "answers"]
 
+PER_TEXT = "per_text."  # arrays named so have a row for each text, and `Result.details` shows them
+
 
 @dataclass(frozen=True)
 class Term:
@@ -69,9 +71,40 @@ def condense(table: Array) -> Array:
     return table[~np.tri(len(table), dtype=bool)]
 
 
+def square(values: Floats, size: int) -> Floats:
+    """The reverse of `condense`, with 0 on the diagonal."""
+    table = np.zeros((size, size), dtype=values.dtype)
+    table[~np.tri(size, dtype=bool)] = values
+    return table + table.T
+
+
 def logit(probability: Floats) -> Floats:
     return np.log(probability) - np.log1p(-probability)
 
 
 def sigmoid(log_odds: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0.0, -log_odds))
+    return 1 / (1 + np.exp(-np.maximum(log_odds, -80)))
+
+
+def share_of_pairs(texts: int) -> Floats:
+    """For 1 to `texts` authors, the expected share of pairs that are by one author.
+
+    Each author has one text, and the rest are dealt out unevenly (a Dirichlet with parameter 2).
+    """
+    authors = np.arange(1.0, texts + 1)
+    rest = texts - authors
+    return (rest * (rest - 1) * 3 / (2 * authors + 1) + 2 * rest) / (texts * (texts - 1))
+
+
+def shift_to_share(log_odds: Floats, share: float) -> float:
+    """What to add to all log-odds so that their mean probability is `share`."""
+    share = min(max(share, 1e-7), 1 - 1e-7)
+    sample = log_odds[:: 1 + len(log_odds) // 50_000].astype(float)
+    shift = float(logit(np.array(share)) - sample.mean())
+    for _ in range(30):
+        probabilities = sigmoid(sample + shift)
+        step = (share - probabilities.mean()) / max(np.mean(probabilities * (1 - probabilities)), 1e-12)
+        shift += float(np.clip(step, -2, 2))
+        if abs(step) < 1e-3:
+            break
+    return shift

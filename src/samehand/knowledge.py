@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import combinations
+from typing import Any
 
 from samehand.corpus import Corpus, DocumentId
 from samehand.errors import SamehandError
@@ -35,6 +36,18 @@ class Knowledge:
             self.must_link + _positions(corpus, must_link),
             self.cannot_link + _positions(corpus, cannot_link),
             {**self.known, **names},
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> Knowledge:
+        return cls(
+            record["authors"],
+            tuple(map(tuple, record["must_link"])),
+            tuple(map(tuple, record["cannot_link"])),
+            {int(position): name for position, name in record["known"].items()},
         )
 
     def constraints(self, corpus: Corpus) -> Constraints:

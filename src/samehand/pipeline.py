@@ -62,6 +62,11 @@ def regroup(analysis: Analysis, knowledge: Knowledge) -> Analysis:
         return _group(replace(analysis, knowledge=knowledge), method)
 
 
+def with_pair(analysis: Analysis, a: int, b: int) -> Analysis:
+    """An analysis whose evidence covers this pair, if the method can score it."""
+    return analysis
+
+
 def method_of(analysis: Analysis) -> Method:
     return build_method(
         analysis.method, {key: settings.show(value) for key, value in analysis.settings.items()}

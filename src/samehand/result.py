@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from samehand import pipeline, storage
 from samehand.analysis import Analysis
 from samehand.arrays import Ints
 from samehand.corpus import DocumentId
 from samehand.errors import SamehandError, counted
-from samehand.evidence import ScoreKind
+from samehand.evidence import PER_TEXT, ScoreKind
 from samehand.knowledge import IdPairs
+
+if TYPE_CHECKING:
+    from samehand.report.explanation import Explanation
 
 
 class Result:
@@ -69,8 +75,14 @@ class Result:
     @property
     def details(self) -> dict[str, Any]:
         """What is particular to the method, such as `hdp`'s topics. Its page in the docs lists the keys."""
-        evidence, grouping = self._analysis.evidence, self._analysis.grouping
-        return {**evidence.details, **grouping.details}
+        analysis = self._analysis
+        details = {**analysis.evidence.details, **analysis.grouping.details}
+        for name, rows in analysis.evidence.arrays.items():
+            if name.startswith(PER_TEXT):
+                table = np.zeros((len(analysis.corpus), *rows.shape[1:]), dtype=rows.dtype)
+                table[analysis.scored] = rows
+                details[name.removeprefix(PER_TEXT)] = table
+        return deepcopy(details)
 
     def links(self, top: int | None = None) -> list[tuple[DocumentId, DocumentId, float]]:
         """Pairs of ids with their scores, best first."""
@@ -79,8 +91,18 @@ class Result:
         return list(self._analysis.links(top))
 
     def score(self, a: DocumentId, b: DocumentId) -> float:
-        corpus = self._analysis.corpus
-        return self._analysis.score(corpus.position(a), corpus.position(b))
+        i, j = map(self._analysis.corpus.position, (a, b))
+        return pipeline.with_pair(self._analysis, i, j).score(i, j)
+
+    def explain(self, a: DocumentId, b: DocumentId | None = None) -> Explanation:
+        """The evidence about a pair of texts, or about one text and its group. Print it to read it."""
+        from samehand.report.explanation import explain
+
+        i = self._analysis.corpus.position(a)
+        if b is None:
+            return explain(self._analysis, i)
+        j = self._analysis.corpus.position(b)
+        return explain(pipeline.with_pair(self._analysis, i, j), i, j)
 
     def refine(
         self,
@@ -94,14 +116,24 @@ class Result:
         knowledge = analysis.knowledge.add(analysis.corpus, must_link, cannot_link, known)
         return Result(pipeline.regroup(analysis, knowledge))
 
-    def save(self, folder: str | PathLike[str]) -> None:
-        storage.save(self._analysis, Path(folder))
+    def save(self, folder: str | PathLike[str], *, excerpts: bool = True) -> None:
+        """Write the tables, the report and all that `load` needs. Without `excerpts`, none holds any text."""
+        storage.save(self._analysis, Path(folder), excerpts=excerpts)
+
+    def _repr_html_(self) -> str:
+        from samehand.report.notebook import summary_html
+
+        return summary_html(self._analysis)
 
     def __repr__(self) -> str:
         texts, groups = counted(len(self.ids), "text"), counted(len(self._analysis.groups), "group")
         return f"<samehand.Result: {texts} in {groups}, by {self._analysis.method}>"
 
 
-def load(folder: str | PathLike[str]) -> Result:
-    """Open what `Result.save` or `samehand cluster -o` wrote."""
-    return Result(storage.load(Path(folder)))
+def load(folder: str | PathLike[str], *, inputs: Sequence[str | PathLike[str]] = ()) -> Result:
+    """Open what `Result.save` or `samehand cluster -o` wrote.
+
+    `inputs` are the original files, for a result that was saved without its texts.
+    """
+    paths = [inputs] if isinstance(inputs, str | PathLike) else inputs
+    return Result(storage.load(Path(folder), [Path(path) for path in paths]))

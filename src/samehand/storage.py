@@ -3,10 +3,12 @@
 import hashlib
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from samehand import attribution
 from samehand.analysis import Analysis
 from samehand.arrays import Array, pack, unpack
 from samehand.corpus import Corpus, format_csv
@@ -25,7 +27,7 @@ _ARRAYS = {
 }
 
 
-def save(analysis: Analysis, folder: Path) -> None:
+def save(analysis: Analysis, folder: Path, *, excerpts: bool = True) -> None:
     corpus = analysis.corpus
     confidence = (None if math.isnan(value) else round(value, 4) for value in analysis.confidence.tolist())
     clusters = zip(corpus.ids, analysis.labels.tolist(), confidence, strict=True)
@@ -34,6 +36,7 @@ def save(analysis: Analysis, folder: Path) -> None:
     files = {
         "clusters.csv": format_csv(["document", "cluster", "confidence"], clusters),
         "links.csv": format_csv(["document1", "document2", "score"], analysis.links()),
+        **attribution.files(analysis),
         **companions,
         "result.json": json.dumps(record, indent=1, ensure_ascii=False).encode(),
     }
@@ -55,10 +58,11 @@ def summarise(analysis: Analysis) -> dict[str, Any]:
         "skipped": dict(analysis.corpus.skipped),
         "clusters": [[ids[position] for position in group] for group in analysis.groups],
         "confidence": dict(zip(map(str, ids), confidence, strict=True)),
+        **attribution.summary(analysis),
     }
 
 
-def load(folder: Path) -> Analysis:
+def load(folder: Path, inputs: Sequence[Path] = ()) -> Analysis:
     path = folder / "result.json"
     if not path.is_file():
         raise SamehandError(f"{path} does not exist. Give a folder that 'samehand cluster -o' wrote.")
@@ -83,7 +87,7 @@ def _record(analysis: Analysis) -> dict[str, Any]:
     return summarise(analysis) | {
         "versions": dict(analysis.versions),
         "inputs": dict(corpus.sources),
-        "knowledge": asdict(analysis.knowledge),
+        "knowledge": analysis.knowledge.to_json(),
         "collection": {
             "language": corpus.language,
             "genre": corpus.genre,
@@ -119,18 +123,12 @@ def _restore(record: dict[str, Any], corpus: Corpus, arrays: dict[str, Array]) -
         }
 
     terms = tuple(Term(**term) for term in record["evidence"]["terms"])
-    knowledge = record["knowledge"]
     return Analysis(
         corpus,
         arrays["scored"],
         Evidence(len(arrays["scored"]), kind=record["score_kind"], terms=terms, **fields("evidence")),
         Grouping(author_range=record["author_range"] and tuple(record["author_range"]), **fields("grouping")),
-        Knowledge(
-            knowledge["authors"],
-            tuple(map(tuple, knowledge["must_link"])),
-            tuple(map(tuple, knowledge["cannot_link"])),
-            {int(position): name for position, name in knowledge["known"].items()},
-        ),
+        Knowledge.from_json(record["knowledge"]),
         record["method"],
         record["settings"],
         record["seed"],

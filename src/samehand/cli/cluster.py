@@ -26,6 +26,7 @@ def cluster(
     jobs: options.Jobs = None,
     memory: options.Memory = None,
     scheduler: options.Scheduler = None,
+    no_excerpts: Annotated[bool, Option("--no-excerpts", help="Write none of the texts to DIR.")] = False,
     json: options.Json = False,
     quiet: options.Quiet = False,
 ) -> None:
@@ -57,7 +58,7 @@ def cluster(
     [analysis] = analyse([corpus], chosen, run, [Knowledge(authors)])
     if output:
         with run.progress.bar("Writing", None):
-            storage.save(analysis, output)
+            storage.save(analysis, output, excerpts=not no_excerpts)
         discard_work(output)
     if json:
         terminal.print_json(storage.summarise(analysis))

@@ -1,0 +1,29 @@
+"""The default method: several views of style, fused into a probability for each pair. See docs/method.md."""
+
+from dataclasses import dataclass
+
+from samehand.corpus import Corpus
+from samehand.evidence import Evidence
+from samehand.runtime import Run
+from samehand.scoring import Scorer
+from samehand.scoring.fusion.comparison import compare_texts
+from samehand.scoring.fusion.model import load_model
+from samehand.settings import setting
+
+
+@dataclass(frozen=True)
+class Fusion(Scorer):
+    topic: bool = setting(True, "Use the views that see subject matter too.")
+
+    kind = "probability"
+    uses = frozenset({"model"})
+    most_texts = None
+
+    def score_one(self, corpus: Corpus, run: Run) -> Evidence:
+        from samehand.scoring.fusion import large
+
+        if large.is_needed(corpus, run):
+            return large.score(corpus, run, self.topic)
+        model = load_model(run.model, "default" if self.topic else "style")
+        comparison = compare_texts(corpus.texts, run)
+        return model.evidence(comparison if self.topic else comparison.without_topic())

@@ -1,0 +1,107 @@
+"""A collection seen through every view, and the features of its pairs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from samehand.arrays import Floats, Ints
+from samehand.evidence import Term
+from samehand.jit import kernel
+from samehand.runtime import Run
+from samehand.scoring.fusion.grams import Similarity
+from samehand.scoring.fusion.measures import measure
+from samehand.scoring.fusion.tokens import tokenise
+from samehand.scoring.fusion.views import VIEWS
+
+MEASURES_TERM = Term("measures", "style", "Sentence length, and how often each kind of mark is used")
+
+TYPICAL_LENGTH = 1200  # characters
+FITTED_LENGTHS = (100, 10_000)  # beyond these, the weights no longer change with length
+MOST_CHARACTERS = 20_000_000  # in a collection; longer texts are sampled, to bound the memory
+SLICES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    lengths: Ints
+    views: Mapping[Term, Similarity]
+    measures: Floats  # as `measure` gives them
+
+    @property
+    def log_lengths(self) -> Floats:
+        return np.log(np.clip(self.lengths, *FITTED_LENGTHS) / TYPICAL_LENGTH).astype(np.float32)
+
+    def without_topic(self) -> Comparison:
+        return replace(self, views={term: view for term, view in self.views.items() if term.kind != "topic"})
+
+    def pair_features(self) -> Iterator[tuple[Term, Floats]]:
+        """For each term, its features: shape (features, pairs). The term is their weighted sum."""
+        size = len(self.lengths)
+        first, second = np.triu_indices(size, 1)
+        length = (self.log_lengths[first] + self.log_lengths[second]) / 2
+        for term, view in self.views.items():
+            closeness = standardise(view.cosines, size)
+            oddness = 3 * (view.consistency - view.consistency.mean())
+            yield term, np.stack([closeness, closeness * length, oddness[first] + oddness[second]])
+        columns = self.measures[0].T.astype(np.float32)
+        features = np.empty((len(columns) + 1, len(first)), dtype=np.float32)
+        for row, column in enumerate(columns):
+            features[row] = standardise(-np.abs(column[first] - column[second]), size)
+        features[-1] = features[:-1].sum(axis=0) * length
+        yield MEASURES_TERM, features
+
+
+def compare_texts(texts: Sequence[str], run: Run) -> Comparison:
+    limit = MOST_CHARACTERS // len(texts)
+    tokens = tokenise([sample_text(text, limit) for text in texts])
+    found = run.map(lambda view, _: view.compare(tokens), VIEWS)
+    views = {view.term: similarity for view, similarity in zip(VIEWS, found, strict=True)}
+    return Comparison(np.diff(tokens.bounds), views, measure(tokens))
+
+
+def sample_text(text: str, limit: int) -> str:
+    """At most about `limit` characters, from all through the text."""
+    if len(text) <= limit:
+        return text
+    return " ".join(
+        text[start : start + limit // SLICES] for start in range(0, len(text), -(-len(text) // SLICES))
+    )
+
+
+@kernel(fastmath=True)
+def standardise(values: Floats, size: int) -> Floats:
+    """Pairs' values as z-scores, after allowing for how high and how varied each text's values run."""
+    result = _z_scores(values)
+    mean, scale = np.zeros(size, np.float32), np.zeros(size, np.float32)
+    pair = 0
+    for i in range(size):
+        for j in range(i + 1, size):
+            value = result[pair + j - i - 1]
+            mean[i], mean[j] = mean[i] + value, mean[j] + value
+            scale[i], scale[j] = scale[i] + value * value, scale[j] + value * value
+        pair += size - i - 1
+        mean[i], scale[i] = mean[i] / size, (scale[i] / (size - 1) + 0.3) ** -0.25
+    pair = 0
+    for i in range(size):
+        for j in range(i + 1, size):
+            result[pair] = (result[pair] - mean[i] - mean[j]) * scale[i] * scale[j]
+            pair += 1
+    return _z_scores(result)
+
+
+@kernel(fastmath=True)
+def _z_scores(values: Floats) -> Floats:
+    total = squares = 0.0
+    for value in values:
+        total += value
+        squares += np.float64(value) ** 2
+    mean = total / len(values)
+    # The floor keeps rounding noise from being blown up where all values are the same.
+    scale = 1 / np.sqrt(max(squares / len(values) - mean * mean, 0.0) + 1e-7)
+    result = np.empty(len(values), np.float32)
+    for place in range(len(values)):
+        result[place] = (values[place] - mean) * scale
+    return result

@@ -1,0 +1,113 @@
+"""The fitted numbers of the default method, and their file."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from samehand.arrays import Floats
+from samehand.errors import SamehandError
+from samehand.evidence import Evidence, Term, share_of_pairs, shift_to_share, sigmoid
+from samehand.scoring.fusion.census import Signs, read_signs
+from samehand.scoring.fusion.comparison import Comparison
+
+FORMAT_VERSION = 1
+SHIPPED = Path(__file__).with_name("model.json")
+PRIOR = Term("prior", "collection", "The odds for any pair, given how many authors there seem to be")
+
+
+@dataclass(frozen=True, eq=False)
+class CountNetwork:
+    """One hidden layer that scores each possible number of authors."""
+
+    signs: list[str]
+    centre: Floats
+    scale: Floats
+    from_collection: Floats
+    from_count: Floats
+    bias: Floats
+    output: Floats
+
+    def standardise(self, signs: Signs) -> Floats:
+        values = np.array([signs.collection[name] for name in self.signs])
+        return np.clip((values - self.centre) / self.scale, -4, 4)
+
+    def probabilities(self, signs: Signs) -> Floats:
+        shared = self.standardise(signs) @ self.from_collection + self.bias
+        scores = np.tanh(shared + signs.counts @ self.from_count) @ self.output
+        odds = np.exp(scores - scores.max())
+        return odds / odds.sum()
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    weights: Mapping[str, Floats]  # for each term, a weight for each of its features
+    census: CountNetwork
+
+    def evidence(self, comparison: Comparison) -> Evidence:
+        size = len(comparison.lengths)
+        terms, addends = weigh(comparison, self.weights)
+        fused = addends.sum(axis=0, dtype=float)
+        counts = self.census.probabilities(read_signs(comparison, fused))
+        prior = shift_to_share(fused, float(counts @ share_of_pairs(size)))
+        contributions = np.concatenate([np.full((1, len(fused)), prior, dtype=np.float32), addends])
+        return Evidence(
+            size,
+            sigmoid(np.clip(fused + prior, -30, 30)),
+            "probability",
+            terms=(PRIOR, *terms),
+            contributions=contributions,
+            arrays={"author_counts": counts},
+        )
+
+
+def weigh(comparison: Comparison, weights: Mapping[str, Floats]) -> tuple[list[Term], Floats]:
+    """Each view's term for each pair."""
+    found = {
+        term: weights[term.name].astype(np.float32) @ features
+        for term, features in comparison.pair_features()
+    }
+    return list(found), np.stack(list(found.values()))
+
+
+def format_models(models: Mapping[str, Model], card: Mapping[str, Any]) -> bytes:
+    """A file of the variants "default", "style" and perhaps "neural", with a note of how they were made."""
+
+    def rounded(array: Floats) -> Any:
+        return np.round(array.astype(float), 5).tolist()
+
+    variants = {
+        name: {"weights": model.weights, "census": vars(model.census)} for name, model in models.items()
+    }
+    record = {"format_version": FORMAT_VERSION, "card": card, "variants": variants}
+    return json.dumps(record, default=rounded).encode() + b"\n"
+
+
+def load_model(path: Path | None, variant: str) -> Model:
+    path = path or SHIPPED
+    if not path.is_file():
+        raise SamehandError(f"The model {path} does not exist. Give a file that 'samehand train' wrote.")
+    try:
+        record = json.loads(path.read_bytes())
+        if record["format_version"] > FORMAT_VERSION:
+            raise SamehandError(f"{path} is from a newer samehand. Upgrade samehand to use it.")
+        if variant not in record["variants"]:
+            raise SamehandError(f"{path} has no {variant} model. Fit one with 'samehand train --{variant}'.")
+        weights, census = (record["variants"][variant][part] for part in ("weights", "census"))
+        signs = census.pop("signs")
+        return Model(_arrays(weights), CountNetwork(signs, **_arrays(census)))
+    except SamehandError:
+        raise
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise SamehandError(
+            f"{path} is not a samehand model. Give a file that 'samehand train' wrote."
+        ) from None
+
+
+def _arrays(lists: Mapping[str, Any]) -> dict[str, Floats]:
+    return {name: np.asarray_chkfinite(values, dtype=float) for name, values in lists.items()}

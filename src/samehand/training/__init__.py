@@ -1,0 +1,1 @@
+"""Fitting the default method on labelled texts."""
