@@ -13,7 +13,6 @@ from samehand.scoring.mhrnn.simd import padded_zeros
 WARM_UP = 10  # symbols at the start of a text after which nothing is predicted
 STREAMS = 8
 LEAK_DECAY = 0.9
-LEAK_RATE = 1 / STREAMS  # so a head that is opened to leaks gets as many examples as from its own text
 FIRST_SQUARES = 100
 ZERO_SHARE = 0.7  # of the initial weights
 NOISE_POOL = 8192  # drawing every unit's noise anew would take longer than the rest of its step
@@ -22,9 +21,11 @@ BLOCK = 512  # states that are scored under one head while it is in the fastest 
 
 
 class Network:
-    def __init__(self, design: Design, symbols: int, heads: int, rng: np.random.Generator) -> None:
+    def __init__(
+        self, design: Design, symbols: int, heads: int, rng: np.random.Generator, streams: int = STREAMS
+    ) -> None:
         hidden = design.hidden
-        self.design, self.rng = design, rng
+        self.design, self.rng, self.streams = design, rng, streams
         shapes = (hidden + 1 + symbols, hidden), (heads, hidden + 1, symbols)
         self.weights = Weights(*(padded_zeros(*shape) for shape in shapes))
         self.squares = Weights(*(padded_zeros(*shape) for shape in shapes))
@@ -35,15 +36,31 @@ class Network:
             for layer in (self.weights.shared[:, :hidden], *self.weights.heads[:, :, :symbols]):
                 layer[:] = rng.uniform(-reach, reach, layer.shape) * (rng.random(layer.shape) >= ZERO_SHARE)
         self.weights.heads[:, hidden, symbols:] = -1e4  # the padding is never predicted
-        self.scratch = Scratch.make(self.weights, STREAMS, design.chunk)
+        self.scratch = Scratch.make(self.weights, streams, design.chunk)
+
+    def lay_out(self, texts: Sequence[Ints]) -> Ints:
+        """The texts end to end in a random order, cut into streams: shape (3, updates, streams, chunk).
+
+        The three are each step's symbol, its target and its text's head, or -1 where nothing is predicted.
+        """
+        streams, chunk = self.streams, self.design.chunk
+        updates = -(-sum(len(text) - 1 for text in texts) // (streams * chunk))
+        steps = np.zeros((3, streams * updates * chunk), dtype=np.int32)
+        steps[2], start = -1, 0
+        for head in self.rng.permutation(len(texts)):
+            text = texts[head]
+            stop = start + len(text) - 1
+            steps[0, start:stop], steps[1, start:stop] = text[:-1], text[1:]
+            steps[2, start + WARM_UP : stop] = head
+            start = stop
+        return steps.reshape(3, streams, updates, chunk).swapaxes(1, 2)
 
     def learn(self, lessons: Lessons) -> None:
         learn(self.weights, self.squares, lessons, self.scratch)
 
     def lessons(self, streams: Ints, epoch: int) -> Iterator[Lessons]:
         """An epoch over `lay_out`'s streams, in parts, with its noise and its leaks drawn."""
-        heads, chunk = len(self.weights.heads), self.design.chunk
-        chance = min(1.0, self.design.leak / heads * LEAK_DECAY**epoch)
+        chance = min(1.0, self.design.leak / len(self.weights.heads) * LEAK_DECAY**epoch)
         for first in range(0, streams.shape[1], UPDATES_AT_ONCE):
             symbols, targets, owners = np.ascontiguousarray(streams[:, first : first + UPDATES_AT_ONCE])
             examples = self._examples(targets, owners, chance)
@@ -62,9 +79,9 @@ class Network:
         The chance is taken in two parts. An update opens a few heads, and each step leaks into each of
         those. A step's odds are the same, but far fewer heads have to be fetched from memory.
         """
-        (updates, _, chunk), heads = owners.shape, len(self.weights.heads)
+        (updates, streams, chunk), heads = owners.shape, len(self.weights.heads)
         owners, targets = owners.reshape(updates, -1), targets.reshape(updates, -1)
-        rate = max(chance, LEAK_RATE)
+        rate = max(chance, 1 / streams)  # an open head gets about as many examples as one stream gives
         opened_at, opened = np.nonzero(self.rng.random((updates, heads)) < chance / rate)
         leaks = self.rng.random((len(opened), owners.shape[1]), dtype=np.float32) < rate
         opening, leaked = np.nonzero(
@@ -89,20 +106,3 @@ class Network:
             add_costs(all_heads, heads, states, rows, block, odds, bits)
             copy_state(states, len(block) - 1, 0)
         return bits / (len(text) - 1 - WARM_UP)
-
-
-def lay_out(texts: Sequence[Ints], order: Ints, chunk: int) -> Ints:
-    """The texts end to end, cut into streams: each step's symbol, target and head (-1 for none).
-
-    The shape is (3, updates, streams, chunk).
-    """
-    updates = -(-sum(len(text) - 1 for text in texts) // (STREAMS * chunk))
-    steps = np.zeros((3, STREAMS * updates * chunk), dtype=np.int32)
-    steps[2], start = -1, 0
-    for head in order:
-        text = texts[head]
-        stop = start + len(text) - 1
-        steps[0, start:stop], steps[1, start:stop] = text[:-1], text[1:]
-        steps[2, start + WARM_UP : stop] = head
-        start = stop
-    return steps.reshape(3, STREAMS, updates, chunk).swapaxes(1, 2)

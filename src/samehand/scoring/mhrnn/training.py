@@ -12,7 +12,7 @@ from samehand.arrays import Array, Floats, Ints
 from samehand.runtime import Run
 from samehand.scoring.mhrnn.alphabet import FEWEST_SYMBOLS, encode, mask_rare_words
 from samehand.scoring.mhrnn.ensembles import Design
-from samehand.scoring.mhrnn.network import Network, lay_out
+from samehand.scoring.mhrnn.network import Network
 
 MOST_EPOCHS = 100
 DIVERGED = 6.0  # bits per symbol; more for an alphabet in which blind guesses cost about as much
@@ -79,7 +79,7 @@ def _train(
     advance: Callable[..., None],
 ) -> list[float]:
     heads = np.arange(len(texts))
-    streams = lay_out(texts, network.rng.permutation(heads), network.design.chunk)
+    streams = network.lay_out(texts)
     history = [float(network.cross_entropy(validation, heads).mean())]
     for epoch in range(MOST_EPOCHS):
         for lessons in network.lessons(streams, epoch):
