@@ -7,8 +7,8 @@ Training is set against the same network in PyTorch, and scoring against a large
 
 import os
 
-for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # these would hold the matrix product back
-    os.environ.pop(name, None)
+os.environ.pop("OPENBLAS_CORETYPE", None)  # these would hold the matrix product back
+os.environ.pop("OPENBLAS_L2_SIZE", None)
 
 import time
 from collections import Counter

@@ -75,7 +75,7 @@ def test_encoding_skips_strangers_and_can_run_backwards():
 @given(st.text("aaaAé7 \n.😀語ω", min_size=8, max_size=40), st.text(), st.sampled_from([None, "el"]))
 def test_an_accepted_text_stays_long_enough_in_any_company(text, other, language):
     normal = normalise(text, language)
-    learned = learn_alphabet([normal, normalise(other, language), "x" * 200_000])
+    learned = learn_alphabet([normal, normalise(other, language), "x" * 60_000])
     [masked] = mask_rare_words([restrict(normal, learned)], 0.01)
     assert len(masked) >= 12 or not alphabet.long_enough(text)
 

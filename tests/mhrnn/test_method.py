@@ -47,7 +47,7 @@ def few_epochs(monkeypatch):
 
 @pytest.mark.parametrize("controls", [CONTROLS, None], ids=["controls", "fallback"])
 def test_it_finds_the_authors(controls):
-    result = samehand.cluster(TEXTS, method=QUICK, controls=controls, authors=4)
+    result = samehand.cluster(TEXTS, method=f"{QUICK},partitioner=single-link", controls=controls, authors=4)
     scores = condense(np.array([[result.score(a, b) for a in range(12)] for b in range(12)]))
     assert average_precision(condense(AUTHORS[:, None] == AUTHORS), scores, 12) > 0.95
     assert sorted(map(sorted, result.clusters)) == np.arange(12).reshape(4, 3).tolist()

@@ -63,7 +63,7 @@ class Ladder:
 
 
 @dataclass(frozen=True)
-class _Threshold(Partitioner):
+class Threshold(Partitioner):
     power: ClassVar[int] = 1
     for_short_texts: ClassVar[float]  # fitted by benchmarks/mhrnn_paper.py on PAN 2017's training problems
 
@@ -125,7 +125,7 @@ class _Threshold(Partitioner):
 
 
 @dataclass(frozen=True)
-class SingleLink(_Threshold):
+class SingleLink(Threshold):
     """Any link above the threshold joins two groups."""
 
     for_short_texts = 0.9
@@ -135,7 +135,7 @@ class SingleLink(_Threshold):
 
 
 @dataclass(frozen=True)
-class ClusterAware(_Threshold):
+class ClusterAware(Threshold):
     """A link is worth the mean of all links in the group that it would make."""
 
     for_short_texts = 0.9
@@ -145,7 +145,7 @@ class ClusterAware(_Threshold):
 
 
 @dataclass(frozen=True)
-class PairFirst(_Threshold):
+class PairFirst(Threshold):
     """What won PAN 2016: groups of three or more are marked down, so that texts pair off first."""
 
     power = 2

@@ -46,8 +46,8 @@ def _spell(character: str, language: str | None) -> str:
 
 def long_enough(text: str) -> bool:
     """Whether a text can be trained on, whichever alphabet is learned."""
-    text = normalise(text)
-    return len(restrict(text, _ALWAYS_KEPT)) >= FEWEST_SYMBOLS
+    parts = (text[:100], text)  # the start is nearly always enough
+    return any(len(restrict(normalise(part), _ALWAYS_KEPT)) >= FEWEST_SYMBOLS for part in parts)
 
 
 def learn_alphabet(texts: Iterable[str]) -> set[str]:

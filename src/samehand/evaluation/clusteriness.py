@@ -1,0 +1,74 @@
+"""How B-cubed F depends on the threshold of Bagnall's strategies: his paper's table, and new constants."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from samehand.arrays import Floats, Ints
+from samehand.evaluation.metrics import average_precision, bcubed
+from samehand.evidence import Evidence
+from samehand.partition.threshold import Ladder, Threshold
+
+CANDIDATES = np.arange(101) / 100  # the constants that a fit chooses from
+
+
+class Row(NamedTuple):
+    map: float | None
+    singletons_f: float
+    fixed_f: float
+    best_f: float  # chosen with the truth in view
+    best_clusteriness: float  # the middle of the range of thresholds that gives best_f
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """One problem under one strategy."""
+
+    evidence: Evidence
+    authors: Ints  # the truth, for each row of the evidence
+    strategy: Threshold
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        return self.strategy.ladder(self.evidence)
+
+    @cached_property
+    def f_by_count(self) -> Floats:
+        """F with 1, 2, ... groups."""
+        counts = range(1, self.evidence.size + 1)
+        return np.array([bcubed(self.ladder.labels(count), self.authors)[0] for count in counts])
+
+    def f_at(self, clusteriness: float) -> float:
+        return float(self.f_by_count[self.ladder.count(self.ladder.threshold(clusteriness)) - 1])
+
+    def row(self) -> Row:
+        first, second = self.evidence.pair_indices()
+        true_links = int(np.sum(np.bincount(self.authors) ** 2) - len(self.authors)) // 2
+        ranking = average_precision(
+            self.authors[first] == self.authors[second], self.evidence.scores, true_links
+        )
+
+        # One constant inside each range that gives the same groups, the most cautious first.
+        edges = np.unique([self.ladder.clusteriness(height) for height in self.ladder.heights])
+        edges = np.concatenate([[min(0, edges[0] - 0.02)], edges, [edges[-1] + 0.02]])
+        best = float(max((edges[:-1] + edges[1:]) / 2, key=self.f_at))
+        fixed = self.f_at(self.strategy.clusteriness_for(self.evidence))
+        return Row(ranking, float(self.f_by_count[-1]), fixed, self.f_at(best), best)
+
+
+def fit(studies: Sequence[Study]) -> float:
+    """The constant with the highest mean F."""
+    return float(max(CANDIDATES, key=lambda constant: fmean(study.f_at(constant) for study in studies)))
+
+
+def held_out_f(folds: Sequence[Sequence[Study]]) -> float:
+    """Mean F when each fold gets the constant fitted on the other folds."""
+    scores = []
+    for fold in folds:
+        constant = fit([study for other in folds if other is not fold for study in other])
+        scores += [study.f_at(constant) for study in fold]
+    return fmean(scores)
