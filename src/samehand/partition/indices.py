@@ -47,6 +47,7 @@ MERITS: dict[str, Callable[[Floats, Ints], float]] = {
     "calinski-harabasz": calinski_harabasz,
     "silhouette": silhouette,
     "davies-bouldin": lambda squares, labels: -davies_bouldin(squares, labels),
+    "dbi-k": lambda squares, labels: -davies_bouldin(squares, labels) * (labels.max() + 1),
 }
 
 
