@@ -5,11 +5,13 @@ import unicodedata
 
 from samehand.corpus.wrapping import unwrap
 
-_LINE_END = re.compile("\r\n?|[\v\f\u2028\u2029]")
-_SOFT_BREAK = re.compile("\xad *\n")
+# Patterns are compiled when first used: most texts need none of them, and start-up time counts.
+_LINE_END = "[\r\v\f\u2028\u2029]"
+_COLOUR = r"\x1b\[[0-9;]*[A-Za-z]"
+_SOFT_BREAK = "\xad *\n"
 _SPACES = "\t\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 # The joiners U+200C and U+200D are not here: Persian, Hindi and emoji are spelt with them.
-_INVISIBLE = re.compile(
+_INVISIBLE = (
     f"[{_SPACES}\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff"
     "\ufeff\ufffc\ufffe\uffff]"
 )
@@ -18,46 +20,45 @@ _STAND_INS = dict.fromkeys(_SPACES, " ") | {
     chr(code): bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)
 }
 _PRINTERS_FORMS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬆ": "st", "‐": "-", "‑": "-"}
-_RUN_OF_SPACES = re.compile("  +")
 
-_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,9});")
+_ENTITY = r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,9});"
 _ATTRIBUTES = r"(?:\s+[\w-]+=[^<>]{1,500})?\s*/?>"
-_BLOCK_TAG = re.compile(rf"</?(?:br|p|div|li|ul|ol|blockquote|h[1-6]){_ATTRIBUTES}", re.IGNORECASE)
-_INLINE_TAG = re.compile(rf"</?(?:a|b|i|u|em|strong|span|font|img){_ATTRIBUTES}", re.IGNORECASE)
+_BLOCK_TAG = rf"(?i)</?(?:br|p|div|li|ul|ol|blockquote|h[1-6]){_ATTRIBUTES}"
+_INLINE_TAG = rf"(?i)</?(?:a|b|i|u|em|strong|span|font|img){_ATTRIBUTES}"
 
-_GUTENBERG_START = re.compile(
-    r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*|\*END\*? ?THE SMALL PRINT.*",
-    re.IGNORECASE,
+_GUTENBERG_START = (
+    r"(?i)\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*|\*END\*? ?THE SMALL PRINT.*"
 )
-_GUTENBERG_END = re.compile(r"^[* ]*END OF (?:THE |THIS )?PROJECT GUTENBERG", re.IGNORECASE | re.MULTILINE)
-_GUTENBERG_CREDIT = re.compile(
-    r"\A\s*(?:Produced by|(?:This )?E-?(?:text|book) (?:was )?(?:prepared|produced) by|Transcribed from)"
-    r"(?:(?:.+\n){1,6}(?=\n)|.*)",
-    re.IGNORECASE,
+_GUTENBERG_END = r"(?im)^[* ]*END OF (?:THE |THIS )?PROJECT GUTENBERG"
+_GUTENBERG_CREDIT = (
+    r"(?i)\A\s*(?:Produced by|(?:This )?E-?(?:text|book) (?:was )?(?:prepared|produced) by|Transcribed from)"
+    r"(?:(?:.+\n){1,6}(?=\n)|.*)"
 )
 
-_QUOTES = re.compile("[“”„‟«»‹›″「」『』]|``|''")
-_APOSTROPHES = re.compile("[‘’‚‛′´`ʼ]")
-_DASHES = re.compile(r" ?(?:[‒–—―−]+|--+) ?| - |^- ", re.MULTILINE)
-_ELLIPSES = re.compile(r"…|\. \. \.")
-_PADDING = re.compile(r"(?<=[«‹(\[]) | (?=[»›)\],.;:!?])")
+_QUOTES = "[“”„‟«»‹›″「」『』]|``|''"
+_APOSTROPHES = "[‘’‚‛′´`ʼ]"
+_DASHES = r"(?m) ?(?:[‒–—―−]+|--+) ?| - |^- "
+_ELLIPSES = r"…|\. \. \."
+_PADDING = r"(?<=[«‹(\[]) | (?=[»›)\],.;:!?])"
 
 
 def clean(text: str) -> str:
     """NFC, single spaces, and one line for each paragraph, verse or message."""
     if "<" in text:
-        text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text))
+        text = re.sub(_INLINE_TAG, "", re.sub(_BLOCK_TAG, "\n", text))
     if "&" in text:
-        text = _ENTITY.sub(_resolve_entity, text)
-    if not text.replace("\n", "").isprintable():
-        text = _SOFT_BREAK.sub("", _LINE_END.sub("\n", text))
-        text = _INVISIBLE.sub(lambda found: _STAND_INS.get(found[0], ""), text)
+        text = re.sub(_ENTITY, _resolve_entity, text)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n")
+    if not all(map(str.isprintable, text.split("\n"))):
+        text = re.sub(_SOFT_BREAK, "", re.sub(_LINE_END, "\n", re.sub(_COLOUR, "", text)))
+        text = re.sub(_INVISIBLE, lambda found: _STAND_INS.get(found[0], ""), text)
     if not text.isascii():
         for form, letters in _PRINTERS_FORMS.items():
             text = text.replace(form, letters)
         text = unicodedata.normalize("NFC", text)
-    if "  " in text:
-        text = _RUN_OF_SPACES.sub(" ", text)
+    while "  " in text:
+        text = text.replace("  ", " ")
     if "GUTENBERG" in text or "Gutenberg" in text:
         text = _without_gutenberg(text)
     text = text.strip()
@@ -66,11 +67,11 @@ def clean(text: str) -> str:
 
 def fold_typography(text: str) -> str:
     """A clean text with one kind of quote, apostrophe, dash and ellipsis, and no padding round marks."""
-    text = _PADDING.sub("", _ELLIPSES.sub("...", text))
-    text = _APOSTROPHES.sub("'", _QUOTES.sub('"', text))
+    text = re.sub(_PADDING, "", re.sub(_ELLIPSES, "...", text))
+    text = re.sub(_APOSTROPHES, "'", re.sub(_QUOTES, '"', text))
     # Single quotation marks, which stand outside words, become double ones.
     text = re.sub(r"(?<!\w)'|'(?!\w)", '"', text)
-    return _DASHES.sub("—", text)
+    return re.sub(_DASHES, "—", text)
 
 
 def _resolve_entity(found: re.Match[str]) -> str:
@@ -81,7 +82,7 @@ def _resolve_entity(found: re.Match[str]) -> str:
 
 
 def _without_gutenberg(text: str) -> str:
-    if start := _GUTENBERG_START.search(text):
-        text = _GUTENBERG_CREDIT.sub("", text[start.end() :])
-    end = _GUTENBERG_END.search(text)
+    if start := re.search(_GUTENBERG_START, text):
+        text = re.sub(_GUTENBERG_CREDIT, "", text[start.end() :])
+    end = re.search(_GUTENBERG_END, text)
     return text[: end.start()] if end else text

@@ -46,7 +46,6 @@ CODE_PAGES: dict[str, tuple[int, tuple[str, ...]]] = {
     "cp1255": (5, ("Hebrew",)),
     "cp1256": (5, ("Arabic",)),
     "cp932": (2, ("Japanese",)),
-    "shift_jis_2004": (8, ("Japanese",)),
     "euc_jis_2004": (4, ("Japanese",)),
     "gb18030": (2, ("Chinese",)),
     "cp950": (3, ("Chinese",)),
@@ -64,14 +63,14 @@ _SIGNS = "€£°§©®™•·´½¼¾×²ºª‚‹›\xad―"
 _LATIN = "A-Za-zÀ-ÖØ-öø-ɏ"
 _OTHER = "Ά-ώЀ-ӿא-תء-ي"
 _ODD_COST = 7
-_ODD_SEQUENCE = re.compile(
+_ODD_SEQUENCE = (
     rf"[A-Za-z](?=[{_OTHER}])|[{_OTHER}](?=[A-Za-z])"  # two alphabets in a word
     r"|[a-zß-öø-ÿ](?=[À-ÖØ-ÞŠŽŒŚŹŁĽŤ])|[ß-öø-ÿ](?=[A-Z])|[ά-ώа-џ](?=[ΆΈ-ΫЀ-Я])"  # a capital inside a word
     r"|[À-ÖØ-öø-ɏ](?=[À-ÖØ-öø-ɏ]{2})|ς(?=\w)|\b[ьыъ]"
     rf"|(?<=[{_LATIN}{_OTHER}])[“”«»„‚‹›€£°§©®™•½¼¾×²¿¡](?=[{_LATIN}{_OTHER}])"
     r"|(?<=[A-Za-z])[\u3400-\u9fff\uac00-\ud7a3](?=[a-z])|(?<!\w)’(?=[ά-ώ])"
 )
-_HIGH_WORD = re.compile(rb"(?<![^\0- ])[!-\x7f]*+[\x80-\xff][^\0- ]*")
+_HIGH_WORD = rb"(?<![^\0- ])[!-\x7f]*+[\x80-\xff][^\0- ]*"
 
 Costs = dict[tuple[str, str], float]  # by code page and language
 
@@ -133,13 +132,18 @@ class Guesser:
 def _weigh(data: bytes) -> Costs:
     sample, costs = _sample(data), {}
     context = count_common_words(data[:3000].decode("ascii", "replace"))
+    # Among Latin words, a stray byte is a mark or an accent, not a word in another alphabet.
+    latin = len(data.translate(None, bytes(range(128)))) < len(data) / 8 and not re.search(
+        rb"[\x80-\xff]{4}", sample
+    )
     for page, (rarity, languages) in CODE_PAGES.items():
         if _decode(data, page) is None:
             continue
         wide = page.startswith("utf-16")
         text = (data[: len(sample) + 1] if wide else sample).decode(page, "ignore")
         letters = Counter(text)
-        shared = rarity + _ODD_COST * len(_ODD_SEQUENCE.findall(text))
+        shared = rarity + _ODD_COST * len(re.findall(_ODD_SEQUENCE, text))
+        shared += 2 * _ODD_COST * (latin and not LANGUAGES[languages[0]].is_latin)
         for language in languages:
             costs[page, language] = shared + _text_cost(letters, language) - _word_gain(context, language)
     return costs
@@ -148,22 +152,25 @@ def _weigh(data: bytes) -> Costs:
 def _sample(data: bytes) -> bytes:
     """Distinct words with bytes beyond ASCII: the first few, then each that brings a new byte."""
     sample, seen = bytearray(), set(range(128))
-    for word in dict.fromkeys(_HIGH_WORD.findall(data)):
+    for word in dict.fromkeys(re.findall(_HIGH_WORD, data)):
         if len(sample) < SAMPLE_BYTES or not seen.issuperset(word):
-            sample += word[:SAMPLE_BYTES] + b" "
+            sample += re.sub(rb"(.)\1{3,}", rb"\1\1", word[:SAMPLE_BYTES]) + b" "
             seen.update(word)
     return bytes(sample[:-1])
 
 
 def _decode(data: bytes, page: str) -> str | None:
     try:
-        return codecs.getincrementaldecoder(page)().decode(data)  # the last character may be cut short
+        decoder = codecs.getincrementaldecoder(page)()
+        text = decoder.decode(data)
+        # A piece of a file may end inside a character, but a lone accent must not pass for half of one.
+        return text if len(text) < len(data) - 10 else text + decoder.decode(b"", final=True)
     except UnicodeError:
         return None
 
 
 def _word_gain(words: Counter[str], language: str) -> float:
-    return 1.5 * min(words[language], 12)
+    return 2 * min(words[language], 12)
 
 
 def _text_cost(letters: Counter[str], language: str) -> float:
@@ -179,6 +186,8 @@ def _cost(character: str, language: str) -> float:
         return 4 + log2(rank + 2) / 1.5 if language in _EASTERN else 3 + 4 * rank / max(len(letters), 20)
     if len(lower := character.lower()) == 1 and lower in letters:
         return _cost(lower, language) + 3
+    if character == "’" and language in ("English", "French", "Italian", "Catalan"):
+        return 3
     if character in _MARKS or character in _SIGNS:
         return 6 if character in _MARKS else 9
     if language in _EASTERN:
@@ -203,5 +212,5 @@ def _eastern_cost(character: str, language: str) -> float:
     }
     for standard, first, last in everyday[language]:
         if len(code := character.encode(standard, "ignore")) == 2 and first <= code < last:
-            return 9 if "\u3041" <= character <= "\u30ff" else 12
+            return 12 if "\u3400" <= character < "\uff00" else 9
     return 30 if unicodedata.category(character)[0] == "C" else 20

@@ -62,6 +62,9 @@ class Decoder:
 
     def decode(self, name: str, data: bytes, declared: str | None = None) -> tuple[str, str]:
         """The text and its encoding. `declared` is what the file says of itself."""
+        if not self._forced and b"\0" not in data and b"\x1b" not in data:
+            with suppress(UnicodeError):
+                return data.decode().lstrip("\ufeff"), "utf-8"
         encoding = self._choose(name, [data], declared)
         try:
             return data.decode(encoding, _handler(encoding)).lstrip("\ufeff"), encoding
@@ -99,11 +102,12 @@ class Decoder:
         if self._forced and self._forced.startswith(("utf-16", "utf-32", "utf-7", "iso2022", "hz")):
             return (self._forced == "utf-16" and _wide_encoding(first)) or self._forced
         start = first[:4096].rstrip(b"\0")
-        if b"\0" in start and (wide := _wide_encoding(first)):
+        if b"\0" in start and not _has_stray_zeros(start) and (wide := _wide_encoding(first)):
             return wide
         if b"\x1b$B" in start or b"\x1b$@" in start:
             return "iso2022_jp_ext"
         binary = len(start) - len(start.translate(None, _CONTROLS)) > 2 + len(start) // 50
+        binary = binary and not _has_stray_zeros(start)
 
         sound, stray, sample = _survey(chain([first], chunks))
         if not stray and not binary:
@@ -150,7 +154,7 @@ def read_lines(source: Source, encoding: str) -> Iterator[str]:
 
 def _survey(chunks: Iterable[bytes]) -> tuple[int, int, bytes]:
     """Counts of sound characters beyond ASCII and of stray bytes, as UTF-8, and a sample to guess from."""
-    sound, stray, sample = 0, 0, b""
+    sound, stray, sample, last = 0, 0, b"", b""
     decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
     for chunk in chain(chunks, [b""]):
         waiting = decoder.getstate()[0]
@@ -161,7 +165,9 @@ def _survey(chunks: Iterable[bytes]) -> tuple[int, int, bytes]:
         sound += len(text) - len(text.encode("ascii", "ignore")) - lost
         stray += lost
         if lost and not sample:
-            sample = (waiting + chunk) if len(chunk) <= _GUESSED_BYTES else _lines_beyond_ascii(chunk)
+            piece = waiting + chunk if chunk else last
+            sample = piece if len(piece) <= _GUESSED_BYTES else _lines_beyond_ascii(piece)
+        last = chunk
     return sound, stray, sample
 
 
@@ -172,15 +178,23 @@ def _lines_beyond_ascii(chunk: bytes) -> bytes:
     return b"".join(chain(head[-1:], lines))[:_GUESSED_BYTES]
 
 
+def _has_stray_zeros(start: bytes) -> bool:
+    """Sound UTF-8 but for a few zero bytes, which some exports leave."""
+    zeros = start.count(0)
+    others = len(start) - len(start.translate(None, _CONTROLS)) - zeros
+    return zeros < 0.1 * len(start) and not others and "\ufffd" not in start.decode(errors="replace")[:-1]
+
+
 def _wide_encoding(data: bytes) -> str | None:
     """UTF-16 or UTF-32 with no byte-order mark: the right reading has spaces, and no control codes."""
     found = {}
     for encoding in ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
         text = data[:4096].decode(encoding, "replace")[:-1].rstrip("\0")
-        plain = len(re.findall("[\t\n\r -~]", text))
+        spaces, plain = len(re.findall("[\t\n ]", text)), len(re.findall("[!-~]", text))
         odd = len(re.findall("[\0-\x08\x0e-\x19\ue000-\uf8ff\ufffd]", text))
-        if plain > 0.05 * len(text) and odd <= 0.01 * len(text):
-            found[encoding] = plain
+        spaces *= spaces >= data[:4096].count(b" ") / 4  # one stray zero must not make a space
+        if (spaces or plain > 0.5 * len(text)) and odd <= 0.01 * len(text):
+            found[encoding] = spaces, plain
     return max(found, key=found.__getitem__, default=None)
 
 

@@ -10,6 +10,10 @@ class Language(NamedTuple):
     letters: str  # those beyond ASCII, commonest first
     words: str = ""  # some of the commonest
 
+    @property
+    def is_latin(self) -> bool:
+        return self.letters < "\u0250"
+
 
 # fmt: off
 LANGUAGES = {
@@ -74,10 +78,11 @@ LANGUAGES = {
 # fmt: on
 
 
-def count_common_words(text: str) -> Counter[str]:
+def count_common_words(text: str, shortest: int = 1) -> Counter[str]:
     """For each language, how many of its commonest words the text uses."""
     speakers = _speakers()
-    return Counter(name for word in speakers.keys() & text.lower().split() for name in speakers[word])
+    used = speakers.keys() & text.lower().split()
+    return Counter(name for word in used if len(word) >= shortest for name in speakers[word])
 
 
 def main_script(text: str) -> str | None:

@@ -13,6 +13,8 @@ from typing import IO
 from samehand.corpus import limits
 from samehand.corpus.limits import Unreadable
 
+_HEAD_BYTES = 4096
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -29,7 +31,7 @@ class Source:
     @cached_property
     def head(self) -> bytes:
         with self.open() as stream:
-            return stream.read(4096)
+            return stream.read(_HEAD_BYTES)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -55,6 +57,8 @@ class Source:
                 yield chunk
 
     def read(self, most: int) -> bytes:
+        if len(self.head) == self.size < _HEAD_BYTES:
+            return self.head
         return b"".join(self.chunks(most))
 
 

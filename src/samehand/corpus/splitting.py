@@ -9,8 +9,8 @@ from samehand.corpus.wrapping import STOPS, UNSPACED
 from samehand.errors import SamehandError
 
 WHOLE = "part of"  # the metadata column that names each part's work
-_SCRIPT = UNSPACED.pattern[1:-1]
-_WORD = re.compile(rf"[{_SCRIPT}]{{1,2}}|[^\s{_SCRIPT}]+")  # where no spaces part words, two characters
+_SCRIPT = UNSPACED[1:-1]
+_WORD = rf"[{_SCRIPT}]{{1,2}}|[^\s{_SCRIPT}]+"  # where no spaces part words, two characters
 
 
 def split(corpus: Corpus, words: int) -> Corpus:
@@ -32,12 +32,12 @@ def split(corpus: Corpus, words: int) -> Corpus:
 
 
 def count_words(text: str) -> int:
-    return len(text.split()) if text.isascii() else len(_WORD.findall(text))
+    return len(text.split()) if text.isascii() else len(re.findall(_WORD, text))
 
 
 def _cut(text: str, words: int) -> list[str]:
     """Even parts, so that no stub is left over, each ending with a sentence where one ends near by."""
-    ends = [word.end() for word in _WORD.finditer(text)]
+    ends = [word.end() for word in re.finditer(_WORD, text)]
     count = max(1, int(len(ends) / words + 0.5))
     slack = min(words // 10, 40)
     cuts = [0]

@@ -69,7 +69,7 @@ def format_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes
 
 def as_typed(cell: str) -> str:
     """A cell without its padding, or without the apostrophe that `format_csv` put before it."""
-    cell = cell[1:] if cell.startswith("'") and _needs_guard(cell) else cell.strip()
+    cell = cell[1:] if cell.startswith("'") and _needs_guard(cell) else cell.strip().strip("\0")
     return cell if cell.isascii() else unicodedata.normalize("NFC", cell)
 
 

@@ -18,7 +18,7 @@ _TYPOGRAPHY = {
     "apostrophes": {"curly ’": "’", "straight '": "'"},
     "dashes": {"—": "—", "–": "–", "--": "--", "a spaced hyphen": " - "},
 }
-_GARBLED = re.compile("\ufffd|â€|[ÃÎÐ][\xa1-\xbf]")  # as UTF-8 looks after a trip through cp1252
+_GARBLED = "\ufffd|â€|[ÃÎÐ][\xa1-\xbf]"  # as UTF-8 looks after a trip through cp1252
 
 
 def collection_warnings(corpus: Corpus) -> list[str]:
@@ -68,9 +68,9 @@ def _language(text: str, presumed: str | None = None) -> str | None:
     script = main_script(text)
     if script not in ("Latin", "Cyrillic"):
         return script
-    words = count_common_words(text)
+    words = count_common_words(text, shortest=2)  # single letters are also chat's abbreviations
     best = min(words, key=lambda name: (-words[name], name), default="")
-    if words[best] >= 4 and (presumed is None or words[best] >= 1.8 * words[presumed] + 2):
+    if words[best] >= (max(5, 1.8 * words[presumed] + 2) if presumed else 3):
         return best
     # A short text with few common words may still be in another script than the rest.
     foreign = presumed is None or (script == "Latin") != _is_in_latin_script(presumed)
@@ -78,13 +78,12 @@ def _language(text: str, presumed: str | None = None) -> str | None:
 
 
 def _is_in_latin_script(language: str) -> bool:
-    words = LANGUAGES[language].words if language in LANGUAGES else ""
-    return "Latin" in language or main_script(words) == "Latin"
+    return LANGUAGES[language].is_latin if language in LANGUAGES else "Latin" in language
 
 
 def _garbled(corpus: Corpus, sample: Sequence[int]) -> list[str]:
     def is_garbled(text: str) -> bool:
-        return any(sign in text for sign in "\ufffdâÃÎÐ") and len(_GARBLED.findall(text)) >= 3
+        return any(sign in text for sign in "\ufffdâÃÎÐ") and len(re.findall(_GARBLED, text)) >= 3
 
     garbled = [corpus.ids[position] for position in sample if is_garbled(corpus.texts[position][:LOOK])]
     if len(garbled) <= 0.01 * len(sample) * (len(sample) > 300):

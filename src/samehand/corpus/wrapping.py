@@ -11,10 +11,10 @@ ROOMY = 58  # verse is seldom this wide, so here a ragged margin is still a marg
 FULL_SHARE = 0.7  # of the lines that stop in mid-sentence
 
 STOPS = frozenset(".!?…:\"'”’»«“)]。！？」』）।؟")
-UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
-_WORD = re.compile(r"\w+(?:-\w+)*")
-_BROKEN_WORD = re.compile(rf"(?<![\w-])(\w+)-{WRAP}(?=(\w+)(?![\w-]))")
-_UNSPACED_WRAP = re.compile(rf"{WRAP}(?:(?<={UNSPACED.pattern}{WRAP})|(?={UNSPACED.pattern}))")
+UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]"
+_WORD = r"\w+(?:-\w+)*"
+_BROKEN_WORD = rf"(?<![\w-])(\w+)-{WRAP}(?=(\w+)(?![\w-]))"
+_UNSPACED_WRAP = rf"{WRAP}(?:(?<={UNSPACED}{WRAP})|(?={UNSPACED}))"
 
 
 def unwrap(spaced: Sequence[str]) -> str:
@@ -27,7 +27,7 @@ def unwrap(spaced: Sequence[str]) -> str:
     numbers = [number for number, line in enumerate(spaced) if line]
     gaps = [after - before for before, after in itertools.pairwise(numbers)]
     leading = min(gaps[n] for n in unfinished)  # 2 in a double-spaced file
-    width = _margin(lines, [n for n in unfinished if gaps[n] == leading])
+    width = _margin(lines, [n for n in unfinished if gaps[n] == leading], gaps.count(leading))
     if width is None:
         return "\n".join(lines)
 
@@ -53,15 +53,27 @@ def join_wraps(text: str, typeset: bool = False) -> str:
     for dash in ("--", "—", "–", "-"):
         if dash + WRAP in text or WRAP + dash in text:
             text = _close_up(text, dash)
-    return _UNSPACED_WRAP.sub("", text).replace(WRAP, " ")
+    return re.sub(_UNSPACED_WRAP, "", text).replace(WRAP, " ")
+
+
+def first_word(line: str) -> str:
+    """As much as would have to fit on the line before."""
+    return line[0] if _is_unspaced(line[0]) else line.partition(" ")[0]
+
+
+def _is_unspaced(character: str) -> bool:
+    return character >= "\u0e00" and re.match(UNSPACED, character) is not None
 
 
 def _mend_words(text: str, typeset: bool) -> str:
     """The rest of the text says whether a hyphen is the writer's or the typesetter's."""
-    broken = _BROKEN_WORD.findall(text)
-    words = set(_WORD.findall(_BROKEN_WORD.sub(r"\1_", text).lower()))
+    broken = re.findall(_BROKEN_WORD, text)
+    words = set(re.findall(_WORD, re.sub(_BROKEN_WORD, r"\1_", text).lower()))
     seen_whole = sum((head + tail).lower() in words for head, tail in broken)
-    hyphenating = typeset or seen_whole > 0.2 * len(broken) or len(broken) >= max(3, 0.1 * text.count(WRAP))
+    # Chance alone puts about one in twelve of the writer's own hyphens at the end of a line.
+    beyond_chance = len(broken) > 0.25 * len(re.findall(r"-(?<=\w-)\w", text))
+    many = typeset or len(broken) >= max(3, 0.1 * text.count(WRAP))
+    hyphenating = seen_whole > 0.2 * len(broken) or (many and beyond_chance)
 
     def mend(found: re.Match[str]) -> str:
         head, tail = found[1].lower(), found[2].lower()
@@ -70,7 +82,7 @@ def _mend_words(text: str, typeset: bool) -> str:
         compound = (head in words and tail in words) or found[2][0].isupper() > found[1].isupper()
         return found[1] if head + tail in words or (hyphenating and not compound) else found[0]
 
-    return _BROKEN_WORD.sub(mend, text)
+    return re.sub(_BROKEN_WORD, mend, text)
 
 
 def _close_up(text: str, dash: str) -> str:
@@ -83,7 +95,7 @@ def _close_up(text: str, dash: str) -> str:
     return text
 
 
-def _margin(lines: Sequence[str], unfinished: Sequence[int]) -> int | None:
+def _margin(lines: Sequence[str], unfinished: Sequence[int], breaks: int) -> int | None:
     """The width at which these lines were wrapped, if they were."""
     lengths = sorted(len(lines[n]) for n in unfinished)
     usual = lengths[len(lengths) * 9 // 10]
@@ -92,15 +104,17 @@ def _margin(lines: Sequence[str], unfinished: Sequence[int]) -> int | None:
     width = max(len(line) for line in lines if len(line) <= 1.15 * usual)
     if sum(len(line) > width and " " in line for line in lines) > 0.25 * len(unfinished):
         return None
-    least = 0.88 * width if width >= ROOMY else width - 1
+    # Some programs even their lines out, so many lines that run on may be more ragged.
+    least = width - 1 if width < ROOMY else 0.88 * width if len(unfinished) < 8 else 0.78 * width
+    if all(_is_unspaced(lines[n][-1]) for n in unfinished):
+        least = width - 3  # unspaced text can break anywhere, so its margin is straight
     full = [n for n in unfinished if _reach(lines[n], lines[n + 1]) > least]
     capitals = sum(lines[n + 1][0].isupper() for n in full)
-    enough = len(full) >= (1 if width >= ROOMY else 3)
+    enough = len(full) >= max(1 if width >= ROOMY else 3, min(0.3 * breaks, 5))
     wrapped = enough and len(full) >= FULL_SHARE * len(unfinished) and capitals <= 0.75 * len(full)
     return width if wrapped else None
 
 
 def _reach(line: str, following: str) -> int:
     """How long the line would be with one more word."""
-    word = following[0] if UNSPACED.match(following) else following.partition(" ")[0]
-    return len(line) + 1 + len(word)
+    return len(line) + 1 + len(first_word(following))

@@ -3,6 +3,7 @@
 import email
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from email.errors import HeaderParseError
 from email.header import decode_header, make_header
 from email.message import Message
@@ -22,7 +23,7 @@ _WROTE = (
 )
 _ATTRIBUTION = re.compile(
     rf"^(?:(?:On|Am|Le|El|Il|Op|Em|W dniu|Στις) .{{0,150}}\d.{{0,150}}\n)?(?:.{{0,200}}\W)?(?:{_WROTE})"
-    r"(?:\W.{0,80})?[:：]\s*?\n(?=\s*>|\s*\Z)|^.{0,200}<\S{1,80}@\S{1,80}> ?:\s*?\n(?=\s*>)",
+    r"(?:\W.{0,80})?[:：] *\n(?=\s*>|\s*\Z)|^.{0,200}<\S{1,80}@\S{1,80}> ?: *\n(?=\s*>)",
     re.MULTILINE,
 )
 # From any of these lines on, the rest is another's mail, a signature or a footer.
@@ -43,8 +44,9 @@ _REST = re.compile(
 # A farewell is the writer's; the few short lines under it are a name and an address.
 _UNDER_FAREWELL = re.compile(
     r"^((?:(?:best|kind|warm|with best) )?(?:regards|wishes)|best|cheers|(?:many )?thanks"
-    r"|(?:yours )?sincerely|yours(?: truly| faithfully)?|mit freundlichen grüßen|viele grüße|cordialement|saludos"
-    r"|met vriendelijke groet(?:en)?),? *\n(?:\n?(?!P\.?S)(?![^\n]{25,}[a-z][.?!]$).{1,70}\n){1,8}\Z",
+    r"|(?:yours )?sincerely|yours(?: truly| faithfully)?|mit freundlichen grüßen"
+    r"|viele grüße|cordialement|saludos|met vriendelijke groet(?:en)?),? *\n"
+    r"(?:\n?(?!P\.?S)(?![^\n]{25,}[a-z][.?!]$).{1,70}\n){1,8}\Z",
     re.MULTILINE | re.IGNORECASE,
 )
 
@@ -139,8 +141,6 @@ def _plain_text(part: Message, text: str) -> str:
 def _header(message: Message, name: str) -> str:
     value = next((value for key, value in message.raw_items() if key.lower() == name), "")
     value = str(value).encode(errors="surrogateescape").decode(errors="replace")
-    try:
+    with suppress(HeaderParseError, LookupError, UnicodeError):  # then it is shown as it was written
         value = str(make_header(decode_header(value))) if value.isascii() else value
-    except (HeaderParseError, LookupError, UnicodeError):
-        pass  # shown as it was written
     return " ".join(value.split()).encode(errors="ignore").decode()

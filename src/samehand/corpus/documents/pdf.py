@@ -16,7 +16,7 @@ from samehand.corpus.batch import Batch
 from samehand.corpus.decoding import Decoder
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.source import Source
-from samehand.corpus.wrapping import STOPS, UNSPACED, WRAP, join_wraps
+from samehand.corpus.wrapping import STOPS, WRAP, first_word, join_wraps
 from samehand.errors import name_some
 
 _LINE = re.compile("[^\\s\2][^\r\n\2]*\2?")  # PDFium gives a hyphen at a line's end as code 2
@@ -31,7 +31,7 @@ class _Line(NamedTuple):
     page: int
     left: float
     right: float
-    first_word: float  # its width
+    lead: float  # the width of its first word
     base: float  # above the foot of the page
     size: float
     height: float  # of the page
@@ -69,7 +69,7 @@ def _lines(page: Any, number: int) -> list[_Line]:
         characters = "".join(chr(code) if 1 < code < 0x110000 else "\ufffd" for code in codes)
         for found in _LINE.finditer(characters.replace("\ufffe", "\2")):
             text, start = found[0].rstrip(), found.start()
-            word = 1 if UNSPACED.match(text) else len(text.partition(" ")[0])
+            word = len(first_word(text))
             first, word_end, middle, last = (
                 layer.get_charbox(start + offset, loose=True)
                 for offset in (0, word - 1, len(text[: len(text) // 2 + 1].rstrip()) - 1, len(text) - 1)
@@ -127,7 +127,7 @@ def _paragraphs(lines: Sequence[_Line]) -> str:
     def fullness(line: _Line, following: _Line) -> float:
         """Over 1 if the next word would not have fitted."""
         room = margins[_column(line)] - line.left
-        return (line.right - line.left + 0.25 * line.size + following.first_word) / max(room, 1)
+        return (line.right - line.left + 0.25 * line.size + following.lead) / max(room, 1)
 
     unfinished = [fullness(a, b) > 0.85 for a, b in pairs if a.text[-1] not in STOPS]
     wide = max(line.right - line.left for line in lines) > 0.45 * lines[0].height

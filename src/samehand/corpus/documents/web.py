@@ -34,7 +34,7 @@ _MAIL_EXTRAS = re.compile(
 )
 _CHARSET = re.compile(rb"""<(?:meta[^<>]+charset|\?xml[^<>]+encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _FRONT_MATTER = re.compile(
-    r"\A(?:---\n(?=[\w-]+ ?:).*?\n(?:---|\.\.\.)|\+\+\+\n.*?\n\+\+\+) *(?:\n|\Z)", re.DOTALL
+    r"\A\s*(?:--- *\n(?=[\w-]+ ?:).*?\n(?:---|\.\.\.)|\+\+\+ *\n.*?\n\+\+\+) *(?:\n|\Z)", re.DOTALL
 )
 _FOOTNOTE = re.compile(
     r"^\[\^[\w-]{1,40}\]:.*(?:\n {2,}\S.*)*|\[\^[\w-]{1,40}\]| \{#[\w-]{1,80}\}$", re.MULTILINE
@@ -55,7 +55,7 @@ def read_html(source: Source, decoder: Decoder) -> Batch:
 
 def read_markdown(source: Source, decoder: Decoder) -> Batch:
     text, encoding = decoder.decode(source.name, source.read(limits.TEXT_BYTES))
-    text = _FOOTNOTE.sub("", _FRONT_MATTER.sub("", re.sub("\r\n?", "\n", text)))
+    text = _FOOTNOTE.sub("", _FRONT_MATTER.sub("", re.sub("\r\n?", "\n", text.replace("\0", ""))))
     # Unless a margin made them, line breaks are the writer's, as they are in a text file.
     page = _markdown(breaks=not is_wrapped([line.strip() for line in text.split("\n")])).render(text)
     return Batch([html_prose(page)], encoding=encoding)
@@ -103,6 +103,7 @@ def _is_furniture(element: Element) -> bool:
     return (
         element.get("hidden") is not None
         or element.get("role") in _ROLES
+        or element.get("title") in ("header", "footer")  # as LibreOffice saves them
         or bool(_HIDDEN.search(element.get("style", "")))
         or any(_FURNITURE.fullmatch(label) for label in labels)
     )

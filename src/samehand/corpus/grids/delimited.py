@@ -53,7 +53,7 @@ def _rows(lines: Iterable[str], separator: str, quoting: dict[str, Any]) -> Iter
     start = 1
     try:
         for row in reader:
-            if row != ["\x1a"]:  # the end-of-file mark of DOS
+            if row not in (["\x1a"], ["```"]):  # DOS's end of file, and the end of a pasted block
                 yield row
             start = reader.line_num + 1
     except csv.Error as error:

@@ -93,7 +93,8 @@ def _from_value(value: Any, sought: Callable[[str], bool]) -> Table:
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return _from_value([value["columns"], *value["data"]], sought)
     lists = [rows for rows in value.values() if isinstance(rows, list) and rows and isinstance(rows[0], dict)]
-    if len(lists) == 1:  # {"meta": ..., "posts": [...]}
+    one_record = any(sought(key) and isinstance(cell, str) and " " in cell for key, cell in value.items())
+    if len(lists) == 1 and not one_record:  # {"meta": ..., "posts": [...]}
         return _from_records(lists[0])
     nested = all(isinstance(inner, list | dict) for inner in value.values())
     if any(map(sought, value)) and not nested:
@@ -107,7 +108,7 @@ def _from_value(value: Any, sought: Callable[[str], bool]) -> Table:
     if all(isinstance(inner, dict) for inner in value.values()):
         return _from_records({"id": key} | inner for key, inner in value.items())
     if all(isinstance(inner, str | None) for inner in value.values()):
-        return _from_records({"id": key, "text": text} for key, text in value.items())
+        return _from_records({"id": key, "value": text} for key, text in value.items())
     raise Unreadable('its JSON is not a table. Write a list such as [{"id": "a", "text": "..."}]')
 
 

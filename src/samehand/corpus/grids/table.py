@@ -37,6 +37,16 @@ def find_header(head: Sequence[Row], sought: Callable[[str], bool]) -> int:
     first_full = next(n for n, width in enumerate(filled) if width >= usual)
     # A title may be one of the names, as in "Reviews", but it stands alone.
     candidates = [n for n in range(len(head)) if named[n] and filled[n] >= min(2, usual)]
+    # So may a cell of data, as in a column of genres, but it stands beside prose or comes again.
+    cells = Counter(cell for row in set(map(tuple, head)) for cell in enumerate(row))
+    candidates = [
+        n
+        for n in candidates
+        if n <= first_full
+        or all(
+            len(cell) <= 80 and (cells[c, cell] == 1 or not sought(cell)) for c, cell in enumerate(head[n])
+        )
+    ]
     return max(candidates, key=lambda n: (named[n], filled[n] >= usual, -n), default=first_full)
 
 
