@@ -84,7 +84,7 @@ def mask_rare_words(texts: Sequence[str], share: float) -> list[str]:
 def encode(texts: Iterable[str], symbols: Iterable[str], reverse: bool = False) -> list[Ints]:
     """Each character's place among the sorted symbols. Other characters are left out."""
     known = np.array(sorted(map(ord, symbols)))
-    encoded = []
+    encoded: list[Ints] = []
     for text in texts:
         points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")[
             :: -1 if reverse else 1

@@ -30,15 +30,13 @@ inlined = kernel(_nrt=False, error_model="numpy", forceinline=True)
 
 @inlined
 def _combine_columns(matrix: Floats, units: Ints, values: Floats, out: Floats, at: int, width: int) -> None:
-    even, odd, done = zeros(width), zeros(width), 0
-    if width <= 4 * LANES:  # too few sums to keep the multipliers busy, so keep two sets
-        for pair in range(len(units) // 2):
-            k = np.uint64(2 * pair)
-            even = even + values[k] * load(matrix[units[k]], at, width)
-            k = np.uint64(2 * pair + 1)
-            odd = odd + values[k] * load(matrix[units[k]], at, width)
-        done = len(units) // 2 * 2
-    for k in range(np.uint64(done), np.uint64(len(units))):
+    even, odd, count = zeros(width), zeros(width), len(units)
+    pairs = count // 2 if width <= 4 * LANES else 0  # few sums would leave the multipliers idle: keep two
+    for pair in range(pairs):
+        first, second = np.uint64(2 * pair), np.uint64(2 * pair + 1)  # unsigned, so never tested for < 0
+        even = even + values[first] * load(matrix[units[first]], at, width)
+        odd = odd + values[second] * load(matrix[units[second]], at, width)
+    for k in range(np.uint64(2 * pairs), np.uint64(count)):
         even = even + values[k] * load(matrix[units[k]], at, width)
     store(out, at, even + odd)
 
