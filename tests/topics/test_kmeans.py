@@ -20,12 +20,10 @@ RULES = ["gmeans-gap", "gmeans", "gap", "silhouette", "calinski-harabasz", "davi
 seeds = st.integers(0, 10**6)
 
 
-def blobs(groups, each=25, seed=0):
+def blobs(groups, each=25):
     truth = np.repeat(np.arange(groups), each)
-    centres = np.column_stack(
-        [np.cos(np.arange(groups) * 0.8), np.sin(np.arange(groups) * 0.8), np.ones(groups)]
-    )
-    return centres[truth] + np.random.default_rng(seed).normal(0, 0.03, (len(truth), 3)), truth
+    angles = np.outer(np.arange(groups), [0.4, 0.8, 0.4, 0.8]) + np.array([0, 0, np.pi / 2, np.pi / 2])
+    return np.cos(angles)[truth] + np.random.default_rng(0).normal(0, 0.03, (len(truth), 4)), truth
 
 
 def partition(vectors, rule="auto", authors=None, constraints=None, **arrays):
