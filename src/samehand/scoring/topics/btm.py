@@ -128,7 +128,7 @@ def sample(
                 new += room[1, topic] <= draw
             if new != own:
                 a.topics[biterm] = new
-                for topic, change in ((np.intp(own), -1.0), (new, 1.0)):
+                for topic, change in ((own + 0, -1.0), (new, 1.0)):
                     a.word_topics[first, topic] += change
                     a.word_topics[second, topic] += change
                     a.topic_size[topic] += change

@@ -1,10 +1,13 @@
 """What the samplers' kernels share."""
 
+from typing import Any
+
 import numpy as np
 
 from samehand.arrays import Array
 from samehand.jit import kernel
 
+Index = Any  # a whole number inside a kernel, of whichever width and sign
 INDEX = np.uint32  # unsigned, so that kernels need not look out for negative indices
 
 # For kernels that allocate nothing, where counting references to the arrays would cost more than the work.

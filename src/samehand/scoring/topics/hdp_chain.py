@@ -10,6 +10,7 @@ from samehand.runtime import derive_seed
 from samehand.scoring.topics import franchise
 from samehand.scoring.topics.bags import Bags, Topics
 from samehand.scoring.topics.draws import INDEX
+from samehand.scoring.topics.seating import Constants, Seating
 
 FIRST_ROOM = 32  # for topics; doubled whenever it runs out
 
@@ -35,7 +36,7 @@ class HdpChain:
         """Returns each iteration's joint log probability."""
         trace, seed = np.empty(iterations), derive_seed(self.seed, self._done)
         while True:
-            seating, mode = franchise.Seating(*map(np.copy, self.seating)), self._mode.copy()
+            seating, mode = Seating(*map(np.copy, self.seating)), self._mode.copy()
             try:
                 self._best = franchise.sample(
                     seating, self.constants, self._done, seed, self.resample, trace, mode, self._best
@@ -76,9 +77,9 @@ def _crosstab(rows: Ints, columns: Ints, height: int, width: int) -> Ints:
     return np.bincount(rows * int(width) + columns, minlength=height * int(width)).reshape(height, width)
 
 
-def _empty_seating(bags: Bags, prior: Prior, seed: int) -> franchise.Seating:
+def _empty_seating(bags: Bags, prior: Prior, seed: int) -> Seating:
     tokens, starts = len(bags.words), np.cumsum([0, *bags.lengths]).astype(INDEX)
-    return franchise.Seating(
+    return Seating(
         words=bags.words.astype(INDEX),
         seats=np.zeros(tokens, INDEX),
         starts=starts,
@@ -95,20 +96,19 @@ def _empty_seating(bags: Bags, prior: Prior, seed: int) -> franchise.Seating:
     )
 
 
-def _with_more_room(seating: franchise.Seating) -> franchise.Seating:
+def _with_more_room(seating: Seating) -> Seating:
     arrays = {name: getattr(seating, name) for name in ("topic_words", "topic_size", "topic_tables")}
     return seating._replace(
         **{name: np.concatenate([old, np.zeros_like(old)]) for name, old in arrays.items()}
     )
 
 
-def _constants(bags: Bags, prior: Prior) -> franchise.Constants:
+def _constants(bags: Bags, prior: Prior) -> Constants:
     eta, words, counts = prior.eta, len(bags.vocabulary), np.arange(len(bags.words) + 2)
-    uses = np.bincount(bags.words, minlength=words)
-    return franchise.Constants(
+    return Constants(
         eta=eta,
         shape=prior.concentration,
-        ceiling=(uses + eta) / (uses + words * eta),
+        frequency=np.bincount(bags.words, minlength=words).astype(float),
         inverse=1 / (counts + words * eta),
         log_gamma_word=gammaln(counts + eta) - gammaln(eta),
         log_gamma_topic=gammaln(counts + words * eta) - gammaln(words * eta),
