@@ -33,6 +33,7 @@ def analyse(
     orders = [_scorable(corpus, method) for corpus in corpora]
     for corpus, order, known in zip(corpora, orders, knowledge, strict=True):
         _request(corpus, order, known, method, run.seed)
+    run.check_scheduler()
 
     with single_threaded_blas():
         # Scorers get neither names nor metadata, so none can use them.
@@ -64,7 +65,26 @@ def regroup(analysis: Analysis, knowledge: Knowledge) -> Analysis:
 
 def with_pair(analysis: Analysis, a: int, b: int) -> Analysis:
     """An analysis whose evidence covers this pair, if the method can score it."""
-    return analysis
+    evidence, grouping = analysis.evidence, analysis.grouping
+    i, j = sorted((int(analysis.rows[a]), int(analysis.rows[b])))
+    if evidence.pairs is None or i < 0 or i == j or evidence.position(i, j) is not None:
+        return analysis
+    from samehand.scoring.fusion.large.evidence import add_pair  # the only scorer that leaves pairs out
+
+    texts = [analysis.corpus.texts[analysis.scored[row]] for row in (i, j)]
+    if not all(texts):
+        raise SamehandError(
+            "This pair is not among the stored links, and the result was saved without its texts. "
+            "Load it with the original files as its inputs."
+        )
+    evidence = add_pair(evidence, i, j, texts)
+    if grouping.scores is not None:
+        place = evidence.position(i, j)
+        assert place is not None
+        verdict = analysis.constraints.verdicts(np.array([a]), np.array([b]))[0]
+        score = verdict > 0 if verdict else evidence.scores[place]
+        grouping = replace(grouping, scores=np.insert(grouping.scores, place, score))
+    return replace(analysis, evidence=evidence, grouping=grouping)
 
 
 def method_of(analysis: Analysis) -> Method:

@@ -16,7 +16,7 @@ from typing import TypeVar
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from samehand.arrays import Array, pack, unpack
+from samehand.arrays import Array, unpack
 from samehand.errors import SamehandError
 from samehand.version import __version__
 
@@ -67,11 +67,17 @@ class Run:
         """`task(item, run)` for each item, on threads. Each task gets a run with its share of the cores.
 
         With a label the items are units of work: they get a progress bar. Such tasks are top-level
-        functions of plain data, so that they can be sent to another machine.
+        functions of plain data, since they go to the `scheduler` if there is one. Where the items are
+        tuples that all begin with the same object, it travels once. A lone item stays here, so that it
+        can send out its own parts.
         """
         workers = max(1, min(self.jobs, len(items)))
         share = replace(self, jobs=self.jobs // workers)
         with (self.progress if label else Progress()).bar(label, len(items)) as advance:
+            if label and self.scheduler is not None and len(items) > 1:
+                from samehand.remote import send
+
+                return send(task, items, self, advance)
 
             def work(item: Item) -> Outcome:
                 self.stop_if_cancelled()
@@ -91,6 +97,13 @@ class Run:
                     raise
                 return [future.result() for future in futures]
 
+    def check_scheduler(self) -> None:
+        """Fail now, rather than after the work that stays on this machine."""
+        if self.scheduler is not None:
+            from samehand.remote import connect
+
+            connect(self.scheduler)
+
     def stop_if_cancelled(self) -> None:
         """Long tasks call this between steps: Ctrl-C reaches only the main thread."""
         if self.cancelled.is_set():
@@ -100,19 +113,23 @@ class Run:
         """What `remember` stored under this key, whose repr must cover all that the arrays depend on."""
         if self.workdir is not None:
             with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile):
-                return unpack(self.workdir / _checkpoint_name(key))
+                return unpack(self.workdir / checkpoint_name(key))
         return None
 
     def remember(self, key: object, arrays: dict[str, Array]) -> None:
         if self.workdir is not None:
-            path = self.workdir / _checkpoint_name(key)
-            self.workdir.mkdir(parents=True, exist_ok=True)
-            partial = path.with_suffix(f".{threading.get_ident()}.part")
-            partial.write_bytes(pack(arrays))
-            partial.replace(path)
+            write_checkpoint(self.workdir / checkpoint_name(key), arrays)
 
 
-def _checkpoint_name(key: object) -> str:
+def write_checkpoint(path: Path, arrays: dict[str, Array]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(f".{threading.get_ident()}.part")
+    with partial.open("wb") as file:
+        np.savez(file, **arrays)  # type: ignore[arg-type]
+    partial.replace(path)
+
+
+def checkpoint_name(key: object) -> str:
     return hashlib.sha256(repr((__version__, key)).encode()).hexdigest()[:32] + ".npz"
 
 

@@ -1,16 +1,22 @@
-"""The default method for collections in which all pairs do not fit."""
+"""The default method for collections in which all pairs do not fit. See docs/scale.md.
+
+features.py and space.py make vectors of the texts, search.py finds candidates, rounds.py grows the
+groups, links.py scores pairs in their light, and evidence.py runs it all.
+"""
 
 from samehand.corpus import Corpus
-from samehand.errors import SamehandError
 from samehand.evidence import Evidence
 from samehand.runtime import Run
+from samehand.scoring.fusion.large import budget
 
 MOST_DENSE = 2000
 
 
 def is_needed(corpus: Corpus, run: Run) -> bool:
-    return len(corpus) > MOST_DENSE
+    return len(corpus) > MOST_DENSE or not budget.all_pairs_fit(corpus.texts, run)
 
 
 def score(corpus: Corpus, run: Run, topic: bool) -> Evidence:
-    raise SamehandError(f"fusion takes at most {MOST_DENSE:,} texts.")
+    from samehand.scoring.fusion.large.evidence import gather
+
+    return gather(corpus.texts, topic, run)

@@ -1,0 +1,76 @@
+"""What a run will cost, and how to keep it within --memory. The figures follow docs/scale.md."""
+
+import logging
+import math
+import sys
+from collections.abc import Sequence
+
+import numpy as np
+
+from samehand.errors import SamehandError
+from samehand.runtime import Run
+
+MOST_CHARACTERS = 8000  # read of one text; more would saturate the common features
+FEWEST_CHARACTERS = 200
+FEWEST_TEXTS = 500  # with fewer, all pairs take little room, and the large model is out of its depth
+
+MEBIBYTE = 1 << 20
+BASE_BYTES = 300 * MEBIBYTE
+TEXT_BYTES, CHARACTER_BYTES = 6000, 12
+DENSE_PAIR_BYTES, DENSE_CHARACTER_BYTES = 400, 60
+TEXT_SECONDS, CHARACTER_SECONDS = 3e-4, 5e-7  # of one core
+
+
+def all_pairs_fit(texts: Sequence[str], run: Run) -> bool:
+    if run.memory is None:
+        return True
+    from samehand.scoring.fusion import comparison
+
+    characters = min(sum(map(len, texts)), comparison.MOST_CHARACTERS)
+    needed = _held(texts) + DENSE_PAIR_BYTES * len(texts) ** 2 // 2 + DENSE_CHARACTER_BYTES * characters
+    if needed > run.memory and len(texts) < FEWEST_TEXTS:
+        raise _too_little(len(texts), needed, run.memory)
+    return needed <= run.memory
+
+
+def plan(texts: Sequence[str], run: Run) -> int:
+    """How many characters of each text can be read. Announces the cost."""
+    lengths, fixed = np.fromiter(map(len, texts), int), _held(texts) + TEXT_BYTES * len(texts)
+    limit = MOST_CHARACTERS
+    while True:
+        characters = int(lengths.clip(max=limit).sum())
+        needed = fixed + CHARACTER_BYTES * characters
+        if run.memory is None or needed <= run.memory:
+            break
+        if limit == FEWEST_CHARACTERS:
+            raise _too_little(len(texts), needed, run.memory)
+        limit = max(limit * 9 // 10, FEWEST_CHARACTERS)
+    seconds = TEXT_SECONDS * len(texts) + CHARACTER_SECONDS * characters
+    seconds *= 0.35 + 0.65 / run.jobs  # a third of the work is not spread over the cores
+    logging.getLogger("samehand").info(
+        f"{len(texts):,} texts: comparing likely candidates, not all pairs. "
+        f"Expect about {_duration(seconds)} and {_size(needed)} of memory."
+    )
+    return limit
+
+
+def _held(texts: Sequence[str]) -> int:
+    return BASE_BYTES + sum(map(sys.getsizeof, texts))
+
+
+def _too_little(texts: int, needed: int, memory: int) -> SamehandError:
+    return SamehandError(
+        f"These {texts:,} texts need at least {_size(needed)} of memory, and --memory allows "
+        f"{memory // MEBIBYTE:,}M. Allow more, or give fewer texts."
+    )
+
+
+def _size(count: int) -> str:
+    megabytes = math.ceil(count / MEBIBYTE / 10) * 10
+    return f"{megabytes}M" if megabytes < 1000 else f"{math.ceil(megabytes / 102.4) / 10}G"
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{math.ceil(seconds / 5) * 5} seconds"
+    return f"{round(seconds / 60)} minutes" if seconds < 5400 else f"{seconds / 3600:.1f} hours"
