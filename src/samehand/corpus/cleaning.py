@@ -55,11 +55,11 @@ def clean(text: str) -> str:
         text = re.sub(_INVISIBLE, lambda found: _STAND_INS.get(found[0], ""), text)
     if not text.isascii():
         for form, letters in _PRINTERS_FORMS.items():
-            text = text.replace(form, letters)
+            if form in text:
+                text = text.replace(form, letters)
         text = unicodedata.normalize("NFC", text)
-    while "  " in text:
-        text = text.replace("  ", " ")
-    if "GUTENBERG" in text or "Gutenberg" in text:
+    text = re.sub("  +", " ", text)
+    if "gutenberg" in (text if "*" in text else text[-200:]).lower():
         text = _without_gutenberg(text)
     text = text.strip()
     return unwrap([line.strip() for line in text.split("\n")]) if "\n" in text else text

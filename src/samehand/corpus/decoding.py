@@ -32,11 +32,16 @@ _SUPERSETS = {
 _CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
 _GUESSED_BYTES = 1 << 18
 _NOT_TEXT = "it is not text, nor a format that samehand reads"
-_WINDOWS = "samehand-windows"  # an error handler: stray bytes are nearly always pasted from Windows
-codecs.register_error(
-    _WINDOWS,
-    lambda error: (error.object[error.start : error.end].decode("cp1252", "ignore"), error.end),  # type: ignore[attr-defined]
-)
+_WINDOWS = "samehand-windows"
+
+
+def _read_as_windows(error: UnicodeError) -> tuple[str, int]:
+    """Stray bytes are nearly always pasted from Windows."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "ignore"), error.end
+
+
+codecs.register_error(_WINDOWS, _read_as_windows)
 
 
 class Undecided(Exception):

@@ -18,7 +18,7 @@ from typing import IO
 
 from samehand.corpus import limits
 from samehand.corpus.limits import Unreadable
-from samehand.corpus.source import Source, check_member, open_zip, read_member
+from samehand.corpus.source import GZIP, Source, check_member, open_zip, read_member
 from samehand.errors import SamehandError, suggest
 from samehand.output import MANIFEST
 
@@ -65,15 +65,17 @@ class Finder(ExitStack):
 
     def _file(self, path: str, name: str, given: bool = False, label: str = "") -> Source:
         size, label = 0, label or _printable(path)
-        with suppress(OSError), open(path, "rb") as file:  # noqa: PTH123  (reading it will name the cause)
+        with suppress(OSError), io.FileIO(path) as file:  # reading the source will name the cause
             size = os.fstat(file.fileno()).st_size
             if size <= limits.MIB:
                 data = file.read()
                 self.digests[label] = hashlib.sha256(data).hexdigest()
-                return Source(name, size, partial(io.BytesIO, data), given)
+                return Source(
+                    name, size, partial(io.BytesIO, data), given, None if data[:2] == GZIP else data
+                )
             if size <= limits.STREAMED_BYTES:
                 self.digests[label] = hashlib.file_digest(file, "sha256").hexdigest()
-        return Source(name, size, partial(Path(path).open, "rb"), given)
+        return Source(name, size, lambda: Path(path).open("rb"), given)
 
     def _folder(self, folder: str, prefix: str, depth: int) -> Iterator[Source]:
         """`folder` is a real path, with no link in it."""

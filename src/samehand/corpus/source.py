@@ -7,12 +7,12 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from typing import IO
 
 from samehand.corpus import limits
 from samehand.corpus.limits import Unreadable
 
+GZIP = b"\x1f\x8b"
 _HEAD_BYTES = 4096
 
 
@@ -22,14 +22,17 @@ class Source:
     size: int  # as stored
     opener: Callable[[], IO[bytes]]
     given: bool = False  # named by the user, not found in a folder
+    held: bytes | None = None  # all of a small file that is not packed: the quick path for a folder of texts
 
-    @cached_property
+    @property
     def suffix(self) -> str:
         stem, _, suffix = self.name.rpartition("/")[2].lower().removesuffix(".gz").rpartition(".")
         return suffix if stem else ""
 
-    @cached_property
+    @property
     def head(self) -> bytes:
+        if self.held is not None:
+            return self.held[:_HEAD_BYTES]
         with self.open() as stream:
             return stream.read(_HEAD_BYTES)
 
@@ -38,7 +41,7 @@ class Source:
         """The bytes, gunzipped if need be. Only `read` and `chunks` hold them to the limits."""
         try:
             with self.opener() as stream:
-                packed = stream.read(2) == b"\x1f\x8b"
+                packed = stream.read(2) == GZIP
                 stream.seek(0)
                 yield gzip.GzipFile(fileobj=stream) if packed else stream  # type: ignore[misc]
         except (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile, NotImplementedError) as error:
@@ -57,9 +60,7 @@ class Source:
                 yield chunk
 
     def read(self, most: int) -> bytes:
-        if len(self.head) == self.size < _HEAD_BYTES:
-            return self.head
-        return b"".join(self.chunks(most))
+        return b"".join(self.chunks(most)) if self.held is None else self.held
 
 
 def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:

@@ -72,8 +72,8 @@ def _mend_words(text: str, typeset: bool) -> str:
     seen_whole = sum((head + tail).lower() in words for head, tail in broken)
     # Chance alone puts about one in twelve of the writer's own hyphens at the end of a line.
     beyond_chance = len(broken) > 0.25 * len(re.findall(r"-(?<=\w-)\w", text))
-    many = typeset or len(broken) >= max(3, 0.1 * text.count(WRAP))
-    hyphenating = seen_whole > 0.2 * len(broken) or (many and beyond_chance)
+    many = len(broken) >= (0.04 * text.count(WRAP) if typeset else max(3, 0.1 * text.count(WRAP)))
+    hyphenating = seen_whole > 0.5 * len(broken) or (many and beyond_chance)
 
     def mend(found: re.Match[str]) -> str:
         head, tail = found[1].lower(), found[2].lower()

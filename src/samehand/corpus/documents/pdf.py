@@ -86,14 +86,14 @@ def _without_furniture(pages: Sequence[list[_Line]]) -> list[_Line]:
     ordered = [sorted(lines, key=lambda line: -line.base) for lines in pages]
     repeats = Counter(mark for lines in ordered for mark in {_mark(line) for line in lines[:2] + lines[-2:]})
 
-    def is_furniture(line: _Line, inner: Sequence[_Line]) -> bool:
+    def is_furniture(line: _Line, inner: Sequence[_Line], outermost: bool) -> bool:
         gap = next((gap for other in inner if (gap := abs(other.base - line.base)) > size / 2), 0)
         edge = min(line.base, line.height - line.base) / line.height
         apart = gap > 1.6 * size
         if _PAGE_NUMBER.fullmatch(_mark(line)[0]):
-            return edge < 0.08 or (apart and edge < 0.2)
+            return edge < 0.08 or (apart and outermost and edge < 0.2)
         if repeats[_mark(line)] > 1 and edge < 0.2:
-            return apart or repeats[_mark(line)] > 0.4 * len(pages)
+            return (apart and edge < 0.09) or repeats[_mark(line)] > 0.4 * len(pages)
         return (
             apart and edge < 0.09 and len(line.text) < 70 and line.text[-1] not in STOPS and gap > 2.2 * size
         )
@@ -104,7 +104,9 @@ def _without_furniture(pages: Sequence[list[_Line]]) -> list[_Line]:
         for run in (from_top, from_top[::-1]):
             for depth, line in enumerate(run):
                 footnote = run is not from_top and line.size < 0.87 * size and line.base < line.height / 2
-                if not (footnote or (depth < 3 and is_furniture(line, run[depth + 1 : depth + 4]))):
+                if not (
+                    footnote or (depth < 3 and is_furniture(line, run[depth + 1 : depth + 4], depth == 0))
+                ):
                     break
                 dropped.add(line)
         kept += [line for line in lines if line not in dropped]

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 
 from samehand.corpus import limits
@@ -10,8 +10,10 @@ from samehand.corpus.grids.table import Table, from_rows
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.source import Source, open_zip, read_member
 
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
-_MOST_CELLS = limits.CELLS // 4  # the reader lays a sheet out whole, empty cells too
+# Calamine lays out every cell and every copy of a string, and aborts the process when memory runs out.
+# So what a sheet would grow to is added up first.
+_MOST_CELLS = 25_000_000
+_MOST_BYTES = 1024 * limits.MIB
 
 
 def read(source: Source, kind: str, sought: Callable[[str], bool]) -> Iterator[Table]:
@@ -19,7 +21,7 @@ def read(source: Source, kind: str, sought: Callable[[str], bool]) -> Iterator[T
 
     data = source.read(limits.LOADED_BYTES)
     if kind != "xls":
-        _check_extent(data)
+        (_check_xlsx if kind == "xlsx" else _check_ods)(_xml_parts(data))
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in book.sheets_metadata:
@@ -34,19 +36,53 @@ def read(source: Source, kind: str, sought: Callable[[str], bool]) -> Iterator[T
         raise Unreadable(f"it is not a sound workbook ({error}). Save it again, or as CSV") from None
 
 
-def _check_extent(data: bytes) -> None:
+def _xml_parts(data: bytes) -> dict[str, bytes]:
     archive = open_zip(io.BytesIO(data))
-    for member in archive.infolist():
-        if member.filename.startswith("xl/worksheets/") and member.filename.endswith(".xml"):
-            rows = columns = 0
-            for cell in _FILLED_CELL.finditer(read_member(archive, member, limits.STREAMED_BYTES // 2)):
-                rows = max(rows, int(cell[2]))
-                columns = max(columns, sum((a - 64) * 26**n for n, a in enumerate(reversed(cell[1]))))
-            if rows * columns > _MOST_CELLS:
-                raise Unreadable(
-                    f"a sheet spans over {_MOST_CELLS:,} cells, which is the limit. "
-                    "Clear any far-off cells, or save it as CSV"
-                )
+    members = (member for member in archive.infolist() if member.filename.endswith(".xml"))
+    return {member.filename: read_member(archive, member, _MOST_BYTES) for member in members}
+
+
+def _check_xlsx(parts: Mapping[str, bytes]) -> None:
+    shared = [
+        len(text) for text in re.split(rb"<(?:\w+:)?si[ />]", parts.get("xl/sharedStrings.xml", b""))[1:]
+    ]
+    for sheet in (data for name, data in parts.items() if name.startswith("xl/worksheets/")):
+        rows = columns = size = 0
+        for cell in re.finditer(rb"<(?:\w+:)?c( [^<>]*)(?<!/)>\s*(?:<(?:\w+:)?v>(\d{1,9})<)?", sheet):
+            if place := re.search(rb"""\br=["']([A-Z]{1,3})(\d{1,9})""", cell[1]):
+                rows = max(rows, int(place[2]))
+                columns = max(columns, sum((a - 64) * 26**n for n, a in enumerate(reversed(place[1]))))
+            if cell[2] and int(cell[2]) < len(shared) and re.search(rb"""\bt=["']s["']""", cell[1]):
+                size += shared[int(cell[2])]
+        _check_sheet(rows * columns, size)
+
+
+def _check_ods(parts: Mapping[str, bytes]) -> None:
+    def repeats(element: bytes) -> int:
+        found = re.match(rb"""[^>]*?-repeated=["'](\d{1,12})""", element)
+        return int(found[1]) if found else 1
+
+    cells = size = 0
+    for sheet in re.split(rb"<\w+:table[\s>]", parts.get("content.xml", b"")):
+        row_number = rows = columns = 0
+        for row in re.split(rb"<\w+:table-row(?=[\s/>])", sheet)[1:]:
+            row_number += (copies := repeats(row))
+            column = 0
+            for cell in re.split(rb"<\w+:(?:covered-)?table-cell(?=[\s/>])", row)[1:]:
+                column += repeats(cell)
+                if b"value" in cell:
+                    rows, columns = row_number, max(columns, column)
+                    size += len(cell) * repeats(cell) * copies
+        cells += rows * columns
+    _check_sheet(cells, size)
+
+
+def _check_sheet(cells: int, size: int) -> None:
+    if cells > _MOST_CELLS or size > _MOST_BYTES:
+        raise Unreadable(
+            f"a sheet is over the limit of {_MOST_CELLS:,} cells, empty ones included, or "
+            f"{_MOST_BYTES // limits.MIB:,} MiB. Clear any far-off cells, or save it as CSV"
+        )
 
 
 def _as_typed(cell: object) -> str:

@@ -1,0 +1,100 @@
+import gzip
+import json
+import random
+
+import pytest
+
+from samehand import SamehandError
+
+# Model-written.
+SAMPLES = {
+    "cp1252 mac-roman": "Le bateau était déjà parti, et nous étions à la fenêtre du café jusqu’au soir.",
+    "cp1252 cp850": "Die Fähre kam zu spät, und wir saßen müde vor der Tür, bis es schön dunkel war.",
+    "cp1252": "It isn’t the ferry that’s late, and it wasn’t the tide; she didn’t say what it was.",
+    "cp1250 iso8859-2": "Prom się spóźnił, więc siedzieliśmy na ławce i patrzyliśmy, jak mewy kłócą się.",
+    "cp1250 cp852": "Přívoz měl zpoždění, a tak jsme seděli v kavárně a dívali se na řeku.",
+    "cp1254": "Vapur yine gecikti, biz de kıyıda oturup martıların çığlıklarını dinlemeye başladık.",
+    "cp1253 iso8859-7": "Άργησε πάλι το πλοίο, κι έτσι καθίσαμε στο καφενείο και κοιτούσαμε τους γλάρους.",
+    "cp1251 koi8-r cp866 iso8859-5": "Паром опять опоздал, и мы сидели в кафе у причала и смотрели на чаек.",
+    "shift_jis euc_jp iso2022_jp": "船がまた遅れたので、私たちは港の茶店に座って鴎を眺めていた。",
+    "gbk": "渡船又晚点了，我们就坐在码头的茶馆里看海鸥，一直等到天黑。",
+    "big5": "渡船又晚點了，我們就坐在碼頭的茶館裡看海鷗，一直等到天黑。",
+}
+CASES = [(text, encoding) for encodings, text in SAMPLES.items() for encoding in encodings.split()]
+GREEK = SAMPLES["cp1253 iso8859-7"]
+
+
+@pytest.mark.parametrize(("text", "encoding"), CASES, ids=[encoding for _, encoding in CASES])
+def test_legacy_code_pages_are_told_from_one_sentence(read_file, text, encoding):
+    assert read_file("a.txt", text.encode(encoding)).texts == (text,)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_unicode_with_or_without_a_mark(read_folder, encoding):
+    corpus = read_folder({f"{n:02}.txt": text.encode(encoding) for n, text in enumerate(SAMPLES.values())})
+    assert (corpus.texts, corpus.warnings) == (tuple(SAMPLES.values()), ())
+
+
+def test_a_folder_may_mix_encodings(read_folder):
+    corpus = read_folder({f"{n:02}.txt": text.encode(encoding) for n, (text, encoding) in enumerate(CASES)})
+    assert corpus.texts == tuple(text for text, _ in CASES)
+
+
+def test_a_short_file_is_doubted_alone_and_settled_by_the_others(read_folder):
+    short = {"short.txt": "Děti".encode("cp1250")}
+    [warning] = read_folder(short).warnings
+    assert "short.txt" in warning and "--encoding" in warning
+    czech = SAMPLES["cp1250 cp852"]
+    corpus = read_folder(short | {f"{n}.txt": f"{czech} {n}".encode("cp1250") for n in range(4)})
+    assert (corpus.texts[-1], corpus.warnings) == ("Děti", ())
+
+
+def test_a_given_encoding_spares_files_that_are_plainly_unicode(read_folder):
+    corpus = read_folder({"a.txt": "ναι".encode("cp1253"), "b.txt": "ναι"}, encoding="windows-1253")
+    assert (corpus.texts, corpus.encodings) == (("ναι", "ναι"), ("cp1253", "utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "message"), [("utf-8", "a.txt.*not valid utf-8"), ("hex", "not an enc")]
+)
+def test_a_wrong_encoding_is_refused(read_file, encoding, message):
+    with pytest.raises(SamehandError, match=message):
+        read_file("a.txt", GREEK.encode("cp1253"), encoding=encoding)
+
+
+def test_stray_bytes_do_not_garble_the_rest(read_folder):
+    corpus = read_folder(
+        {"a.txt": GREEK.encode() + b" \x93ok\x94", "zero.txt": "one,two\nthree\0\nfour,five"}
+    )
+    assert corpus.texts == (f"{GREEK} “ok”", "one,two\nthree\nfour,five")
+    assert "a.txt" in corpus.warnings[0]
+
+
+def test_a_tables_one_accent_may_come_late(read_file):
+    rows = "text\n" + "plain words only\n" * 80_000 + "the café was shut\n"
+    assert read_file("a.csv", rows.encode("cp1252")).texts[-1] == "the café was shut"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_noise_is_not_text(read_folder, seed):
+    assert list(read_folder({"a.txt": "Words.", "b.dat": random.Random(seed).randbytes(3000)}).skipped) == [
+        "b.dat"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("controls/el", "cp1253"),
+        ("controls/nl", "cp1252"),
+        ("corpora/novels_pl", "iso8859-2"),
+        ("corpora/literature_ja", "cp932"),
+        ("corpora/sms_zh", "gbk"),
+    ],
+)
+def test_real_snippets_read_as_their_utf8_twins(data, read_folder, name, encoding):
+    with gzip.open(data / f"{name}.jsonl.gz") as lines:
+        snippets = [json.loads(line)["text"][:150].encode(encoding, "ignore") for line in lines][::7][:30]
+    legacy = read_folder({f"{n}.txt": snippet for n, snippet in enumerate(snippets)})
+    twins = read_folder({f"{n}.txt": snippet.decode(encoding) for n, snippet in enumerate(snippets)})
+    assert legacy.texts == twins.texts
