@@ -5,12 +5,10 @@ import json
 import numpy as np
 import pytest
 from invented import invented_texts, write_texts
+from scipy.spatial.distance import cosine
 
 import samehand
-from samehand.corpus import from_texts
 from samehand.evaluation.metrics import adjusted_rand
-from samehand.runtime import Run
-from samehand.scoring.topics import Hdp
 
 HDP, BTM = "hdp:iterations=150", "btm:iterations=30"
 VARIANTS = [
@@ -72,14 +70,14 @@ def test_a_text_with_no_token_is_said_to_be_so():
 
 
 def test_scores_are_cosines_of_the_document_topic_table():
-    texts = ["cat dog cat " * 20, "sun moon " * 30 + "once", "cat dog " * 15 + "sun moon " * 15]
-    [evidence] = Hdp(iterations=200).score([from_texts(range(3), texts)], Run())
-    table, details = evidence.arrays["per_text.document_topics"], evidence.details
-    assert table.sum(axis=1).tolist() == [60, 60, 60]
+    texts = ["cat dog cat " * 20, "", "sun moon " * 25 + "once", "cat dog " * 20 + "sun moon " * 15]
+    result = samehand.cluster(texts, method=HDP)
+    table, details = result.details["document_topics"], result.details
+    assert table.sum(axis=1).tolist() == [60, 0, 50, 70]
     assert table.shape[1] == details["dimensions"] == 2
     assert set(details["top_words"][table[0].argmax()][:2]) == {"cat", "dog"}
-    unit = table / np.linalg.norm(table, axis=1, keepdims=True)
-    assert evidence.matrix() == pytest.approx(unit @ unit.T)
+    for a, b, score in result.links():
+        assert score == pytest.approx(1 - cosine(table[a], table[b]))
 
 
 def test_auto_takes_the_prior_that_predicts_best():

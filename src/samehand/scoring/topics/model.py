@@ -114,7 +114,7 @@ class TopicModel(Scorer):
 def visit(chain: Chain, iterations: int, states: int, run: Run) -> Iterator[None]:
     """Run the chain, pausing at so many states, evenly spread from the end of the burn-in to the last."""
     pauses = np.linspace(iterations, BURN_IN * iterations, states, endpoint=False)
-    step, done = max(1, MOVES_AT_A_TIME // chain.work), 0
+    step, done = max(1, MOVES_AT_A_TIME // max(chain.work, 1000)), 0
     progress = run.progress if iterations > 5 * step else Progress()
     with progress.bar("Sampling topics", iterations) as advance:
         for pause in np.unique(np.ceil(pauses).astype(int)).tolist():
