@@ -83,7 +83,7 @@ def _is_in_latin_script(language: str) -> bool:
 
 def _garbled(corpus: Corpus, sample: Sequence[int]) -> list[str]:
     def is_garbled(text: str) -> bool:
-        return any(sign in text for sign in "\ufffdâÃÎÐ") and len(re.findall(_GARBLED, text)) >= 3
+        return any(sign in text for sign in "\ufffdâÃÎÐ") and len(re.findall(_GARBLED, text)) >= 2
 
     garbled = [corpus.ids[position] for position in sample if is_garbled(corpus.texts[position][:LOOK])]
     if len(garbled) <= 0.01 * len(sample) * (len(sample) > 300):
