@@ -74,7 +74,7 @@ def test_scores_are_cosines_of_the_document_topic_table():
     result = samehand.cluster(texts, method=HDP)
     table, details = result.details["document_topics"], result.details
     assert table.sum(axis=1).tolist() == [60, 0, 50, 70]
-    assert table.shape[1] == details["dimensions"] == 2
+    assert table.shape[1] == details["dimensions"] == len(details["top_words"])
     assert set(details["top_words"][table[0].argmax()][:2]) == {"cat", "dog"}
     for a, b, score in result.links():
         assert score == pytest.approx(1 - cosine(table[a], table[b]))

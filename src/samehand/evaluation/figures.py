@@ -44,9 +44,10 @@ def _draw_ranks(axes: Axes, test: Row, ranked: list[Row], bars: list[tuple[int, 
     count, critical = len(ranked), test["critical_difference"]
     margin, half = 0.03 * (count - 1), math.ceil(count / 2)
 
-    def line(xs: list[float], ys: list[float], **style: Any) -> None:
-        style = {"color": INK, "linewidth": 0.9} | style
-        axes.plot(xs, ys, clip_on=False, **style)
+    def line(
+        xs: list[float], ys: list[float], color: str = INK, linewidth: float = 0.9, **style: Any
+    ) -> None:
+        axes.plot(xs, ys, color=color, linewidth=linewidth, clip_on=False, **style)
 
     axes.axis("off")
     title = f"{METRICS[test['metric']]}, k {test['k']}: mean rank over {test['problems']} problems"

@@ -150,7 +150,7 @@ def _draw_topic(s: Seating, c: Constants) -> Index:
 
 @lean_kernel
 def _open_table(s: Seating, text: Index, topic: Index) -> Index:
-    table = np.intp(s.starts[text])
+    table: Index = np.intp(s.starts[text])
     while s.table_size[table] > 0:
         table += 1
     s.ends[text] = max(s.ends[text], table + 1)
@@ -184,7 +184,7 @@ def move_table(s: Seating, c: Constants, text: Index, table: Index) -> None:
     size, top, own = s.table_size[table], s.top[0], s.table_topic[table]
     s.topic_tables[own] -= 1
     s.topic_size[own] -= size
-    highest = math.log(s.concentrations[GAMMA]) - c.log_gamma_topic[size]
+    highest: float = math.log(s.concentrations[GAMMA]) - c.log_gamma_topic[size]
     for place in range(distinct):
         word = c.listed[place]
         c.uses[place] = c.tally[word]
