@@ -21,7 +21,7 @@ class Constraints:
 
     @classmethod
     def close(
-        cls, names: Sequence[object], must_link: Sequence[Pair] = (), cannot_link: Sequence[Pair] = ()
+        cls, names: Sequence[object], must_link: Sequence[Pair] = (), cannot_link: Sequence[Pair] | Ints = ()
     ) -> Constraints:
         """The closure of pairs of positions among `names`. A contradiction is an error."""
         neighbours = defaultdict(list)
@@ -32,18 +32,21 @@ class Constraints:
         for start in sorted(neighbours):
             if blocks[start] == start:
                 blocks[list(_walk(neighbours, start))] = start
-        for a, b in cannot_link:
-            if blocks[a] == blocks[b]:
-                raise SamehandError(_contradiction(names, _walk(neighbours, b), a, b))
-        return cls._renumbered(blocks, blocks[np.array(cannot_link, dtype=int).reshape(-1, 2)])
+        pairs = np.asarray(cannot_link, dtype=int).reshape(-1, 2)
+        for a, b in pairs[blocks[pairs[:, 0]] == blocks[pairs[:, 1]]][:1].tolist():
+            raise SamehandError(_contradiction(names, _walk(neighbours, b), a, b))
+        return cls._renumbered(blocks, blocks[pairs])
 
     @classmethod
     def _renumbered(cls, blocks: Ints, apart: Ints) -> Constraints:
         numbers = renumber(blocks)
         translation = np.full(max(blocks.max(initial=0), apart.max(initial=0)) + 1, -1)
         translation[blocks] = numbers
-        apart = np.sort(translation[apart], axis=1)
-        return cls(numbers, np.unique(apart[apart[:, 0] >= 0], axis=0))
+        first, second = translation[apart.T]
+        low, high = np.minimum(first, second), np.maximum(first, second)
+        keys = np.sort((low * len(translation) + high)[low >= 0])
+        keys = keys[np.diff(keys, prepend=-1) > 0]
+        return cls(numbers, np.stack(np.divmod(keys, len(translation)), axis=1))
 
     @property
     def block_count(self) -> int:

@@ -4,17 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
-from samehand.evidence import Evidence, condense, logit, share_of_pairs, shift_to_share, sigmoid
-from samehand.linkage import average_linkage
-from samehand.partition import Grouping, Partitioner, Request
+from samehand.arrays import Floats, Ints, members, renumber
+from samehand.evidence import Evidence, condense, logit
+from samehand.linkage import Tree, average_linkage
+from samehand.partition import Grouping, Partitioner, Request, learning
+from samehand.partition.answers import place_blocks
 from samehand.partition.constraints import Constraints
 from samehand.partition.expected_f import best_count
-from samehand.partition.sampler import FORBIDDEN, sample
+from samehand.partition.sampler import FORBIDDEN, sample, sample_freely, steady_novelty
 
 CHAINS = 12
 MARGIN = 0.8  # how far above the mean a pair's log-odds must be to draw the two together
 HEDGE = 0.02  # the share of a final probability that comes from the pair alone, so that none is 0 or 1
+OPENNESS = -2.0  # the least log-weight of one more author, once the answers show that there are several
+MOST_FREE = 500  # texts; among more, the number of groups moves too slowly for free chains
 
 
 @dataclass(frozen=True)
@@ -31,45 +34,110 @@ class Posterior(Partitioner):
             return partition_large(evidence, request)
         constraints = request.constraints
         blocks, sizes = constraints.blocks, np.bincount(constraints.blocks)
-        log_odds = logit(evidence.scores)
-        weights = _between_blocks(
-            evidence.matrix(log_odds - log_odds.mean() - MARGIN, diagonal=0), constraints
-        )
-        tree = average_linkage(weights / sizes / sizes[:, None], sizes)
-        least = 1 + np.count_nonzero(tree.heights < FORBIDDEN / evidence.size**3)
-
-        if request.authors is None:
-            belief = _count_belief(evidence, log_odds, constraints, least)
-        else:
-            belief = np.arange(1, evidence.size + 1) == max(request.authors, least)
-        counts = _quantiles(belief, (np.arange(CHAINS) + 0.5) / CHAINS)
-        sweeps = int(np.clip(100_000 / len(sizes) ** 2, 8, 60))
-        together, states = np.zeros_like(weights), []
-        for chain, count in enumerate(counts):
-            start = tree.cut(count)
-            if 1 < count < len(sizes):
-                shares, visited = sample(weights, sizes, start, sweeps, request.seed + chain)
-            else:
-                shares, visited = (start == start[:, None]).astype(float), np.tile(start, (sweeps, 1))
-            together += shares / CHAINS
-            states.append(visited[:: sweeps // 8])
-        truths = np.concatenate(states)
+        together, truths, author_range = _explore(evidence, request)
 
         scores = (1 - HEDGE) * condense(together[np.ix_(blocks, blocks)]) + HEDGE * evidence.scores
+        hedges = np.full(len(sizes), HEDGE)
         if constraints:
             verdicts = constraints.verdicts(*evidence.pair_indices())
             scores = np.where(verdicts == 0, scores, verdicts > 0)
+            hedges[np.bincount(constraints.apart.ravel(), minlength=len(sizes)) == len(sizes) - 1] = 0
         summed = _between_blocks(evidence.matrix(scores, diagonal=0), constraints)
         final = average_linkage(summed / sizes / sizes[:, None], sizes)
-        count = request.authors or best_count(final, sizes, truths, 1 + np.count_nonzero(final.heights < 0))
+        count = request.authors or best_count(final, sizes, truths, _fewest(final, sizes))
         alone = np.mean([np.bincount(truth, sizes)[truth] == 1 for truth in truths], axis=0)
-        low, high = _quantiles(belief, np.array([0.05, 0.95])).tolist()
         return Grouping(
-            labels=final.cut(count)[blocks],
+            labels=_cut(final, count, summed, constraints)[blocks],
             scores=scores,
-            alone=((1 - HEDGE) * alone + HEDGE / 2)[blocks],
-            author_range=(low, high),
+            alone=((1 - hedges) * alone + hedges / 2)[blocks],
+            author_range=author_range,
         )
+
+
+def _explore(evidence: Evidence, request: Request) -> tuple[Floats, Ints, tuple[int, int]]:
+    """How often each two blocks share a group, a sample of partitions, and the range of their counts."""
+    constraints, sizes = request.constraints, np.bincount(request.constraints.blocks)
+    pulls, belief = _weigh(evidence, constraints)
+    weights = _between_blocks(evidence.matrix(pulls, diagonal=0), constraints)
+    tree = average_linkage(weights / sizes / sizes[:, None], sizes)
+    if request.authors is None:
+        belief[: _fewest(tree, sizes) - 1] = belief[len(sizes) :] = -np.inf
+        belief = np.exp(belief - belief.max())
+    else:
+        belief = (np.arange(1, evidence.size + 1) == request.authors).astype(float)
+    counts = _quantiles(belief, (np.arange(CHAINS) + 0.5) / CHAINS).tolist()
+    starts = {count: _cut(tree, count, weights, constraints) for count in set(counts)}
+
+    learns_count = bool(constraints) and request.authors is None
+    openness = OPENNESS if learns_count and len(constraints.apart) else FORBIDDEN
+    novelties = None
+    if learns_count and evidence.size <= MOST_FREE:
+        novelties = np.maximum(_novelties(evidence, request.seed), openness)
+    sweeps = _sweeps(len(sizes))
+    together, states = np.zeros_like(weights), []
+    for chain, count in enumerate(counts):
+        start, seed = starts[count], request.seed + chain
+        if 1 < count < len(sizes):
+            runs = [sample(weights, sizes, start, sweeps, seed, openness)]
+        else:
+            runs = [((start == start[:, None]).astype(float), np.tile(start, (sweeps, 1)))]
+        if novelties is not None:
+            # Held chains trust the belief about the count; free ones let the answers move it. Both err.
+            runs.append(sample_freely(weights, sizes, start, sweeps, seed + CHAINS, novelties))
+        for shares, visited in runs:
+            together += shares
+            states.append(visited[:: max(sweeps // 8, 1)])
+    truths = np.concatenate(states)
+    if learns_count:
+        belief = np.bincount(np.count_nonzero(np.diff(np.sort(truths)), axis=1)).astype(float)
+    low, high = _quantiles(belief, np.array([0.05, 0.95])).tolist()
+    return together / len(states), truths, (low, high)
+
+
+def _weigh(evidence: Evidence, constraints: Constraints) -> tuple[Floats, Floats]:
+    """How strongly each pair draws together, and the log of the belief in each number of authors."""
+    if not constraints:
+        log_odds = logit(evidence.scores)
+        return log_odds - log_odds.mean() - MARGIN, np.log(evidence.arrays["author_counts"] + 1e-12)
+    settled = learning.Settled.by(constraints, evidence)
+    log_odds = learning.reweigh_views(evidence, settled)
+    joins = evidence.size - constraints.block_count
+    threshold = learning.threshold(log_odds, float(log_odds.mean()) + MARGIN, settled, joins)
+    return log_odds - threshold, learning.count_belief(evidence, settled)
+
+
+def _novelties(evidence: Evidence, seed: int) -> Floats:
+    """The log-weights of a new group at which, with no answers, a free chain has the scorer's belief."""
+    size = evidence.size
+    weights = evidence.matrix(_weigh(evidence, Constraints.close(range(size)))[0], diagonal=0)
+    tree = average_linkage(weights)
+    grid = np.unique(
+        np.r_[np.geomspace(2, max(size - 1, 2), 10), 0.6 * size, 0.85 * size].round().astype(int)
+    )
+    steady = [
+        steady_novelty(weights, tree.cut(count), _sweeps(size), seed + count) for count in grid.tolist()
+    ]
+    belief = np.log(evidence.arrays["author_counts"] + 1e-4 / size)
+    return np.interp(np.arange(size) + 0.5, grid, steady) + np.diff(belief, prepend=belief[0])
+
+
+def _sweeps(blocks: int) -> int:
+    return int(np.clip(100_000 / blocks**2, 8, 60))
+
+
+def _fewest(tree: Tree, sizes: Ints) -> int:
+    """The fewest groups into which the tree can be cut with no cannot-link inside one."""
+    return 1 + int(np.count_nonzero(tree.heights < FORBIDDEN / sizes.sum() ** 2))
+
+
+def _cut(tree: Tree, count: int, summed: Floats, constraints: Constraints) -> Ints:
+    """Exactly `count` groups of blocks, even where the tree's early merges have barred the way to so few."""
+    sizes = np.bincount(constraints.blocks)
+    if count >= (fewest := _fewest(tree, sizes)):
+        return tree.cut(count)
+    largest = sorted(members(tree.cut(fewest)), key=lambda group: -sizes[group].sum())[:count]
+    costs = np.column_stack([-summed[:, group].sum(axis=1) / sizes[group].sum() for group in largest])
+    return renumber(place_blocks(costs, constraints))
 
 
 def _between_blocks(table: Floats, constraints: Constraints) -> Floats:
@@ -82,23 +150,6 @@ def _between_blocks(table: Floats, constraints: Constraints) -> Floats:
     first, second = constraints.apart.T
     table[first, second] = table[second, first] = FORBIDDEN
     return table
-
-
-def _count_belief(evidence: Evidence, log_odds: Floats, constraints: Constraints, least: int) -> Floats:
-    """The scorer's belief about the number of authors, times how well each number explains the answers."""
-    belief = np.log(evidence.arrays["author_counts"] + 1e-12)
-    if constraints:
-        first, second = evidence.pair_indices()
-        verdicts = constraints.verdicts(first, second)
-        answered = np.flatnonzero(verdicts)
-        grid = np.linspace(-10, 5, 16)
-        shifts = np.array([shift_to_share(log_odds, share) for share in sigmoid(grid)])
-        fit = [-np.logaddexp(0, -verdicts[answered] * (log_odds[answered] + shift)).sum() for shift in shifts]
-        # Many answers about few texts repeat each other.
-        weight = min(1.0, len(np.union1d(first[answered], second[answered])) / len(answered))
-        belief += weight * np.interp(logit(share_of_pairs(evidence.size).clip(1e-9, 1 - 1e-9)), grid, fit)
-    belief[: least - 1] = belief[constraints.block_count :] = -np.inf
-    return np.exp(belief - belief.max())
 
 
 def _quantiles(belief: Floats, levels: Floats) -> Ints:

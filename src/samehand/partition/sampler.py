@@ -1,4 +1,4 @@
-"""A Gibbs sampler over partitions, held near a given number of groups.
+"""A Gibbs sampler over partitions, with the number of groups either held or free.
 
 A partition's log-probability is a sum over its groups: the pair weights inside the group, damped by its
 size because its pairs are not independent, and a term that lets large groups attract more texts.
@@ -16,18 +16,43 @@ REDUNDANCY = 0.25  # how much of a further pair's evidence a group's other pairs
 PIN = 1.0  # how firmly the number of groups is held
 
 
-def sample(weights: Floats, sizes: Ints, start: Ints, sweeps: int, seed: int) -> tuple[Floats, Ints]:
+def sample(
+    weights: Floats, sizes: Ints, start: Ints, sweeps: int, seed: int, least_novelty: float = FORBIDDEN
+) -> tuple[Floats, Ints]:
     """How often each two blocks share a group, and the labels after each sweep.
 
     `weights[a, b]` is the sum over the pairs of texts between blocks a and b, or inside one. The chain
-    keeps, on average, as many groups as `start` has.
+    keeps, on average, as many groups as `start` has, unless that would take the log-weight of a new group
+    below `least_novelty`.
     """
+    return _run(weights, sizes, start, sweeps, seed, None, least_novelty)[:2]
+
+
+def sample_freely(
+    weights: Floats, sizes: Ints, start: Ints, sweeps: int, seed: int, novelties: Floats
+) -> tuple[Floats, Ints]:
+    """The same, with the number of groups free. A new group beside g others has `novelties[g]`."""
+    return _run(weights, sizes, start, sweeps, seed, novelties, FORBIDDEN)[:2]
+
+
+def steady_novelty(weights: Floats, start: Ints, sweeps: int, seed: int) -> float:
+    """The log-weight of a new group at which single texts keep as many groups as `start` has."""
+    return _run(weights, np.ones(len(start), np.int64), start, sweeps, seed, None, FORBIDDEN)[2]
+
+
+def _run(
+    weights: Floats, sizes: Ints, start: Ints, sweeps: int, seed: int, novelties: Floats | None, least: float
+) -> tuple[Floats, Ints, float]:
     texts = np.arange(sizes.sum() + 1)
     damping = 1 / (1 + REDUNDANCY * np.maximum(texts - 2, 0))
     attraction = np.array([math.lgamma(max(size, 1)) for size in texts.tolist()])
     uniforms = np.random.default_rng(seed).random((sweeps + max(sweeps // 5, 3), len(sizes)))
-    together, states = _sweep(weights, sizes, start.copy(), damping, attraction, uniforms, sweeps)
-    return (together + together.T) / (2 * sweeps), states
+    pin = PIN if novelties is None else 0.0
+    rule = (np.zeros(len(sizes)) if novelties is None else novelties, pin, least)
+    together, states, novelty = _sweep(
+        weights, sizes, start.copy(), damping, attraction, uniforms, sweeps, rule
+    )
+    return (together + together.T) / (2 * sweeps), states, novelty
 
 
 @kernel(fastmath=True)
@@ -39,7 +64,9 @@ def _sweep(
     attraction: Floats,
     uniforms: Floats,
     kept: int,
-) -> tuple[Floats, Ints]:
+    rule: tuple[Floats, float, float],
+) -> tuple[Floats, Ints, float]:
+    novelties, pin, least_novelty = rule
     count = len(sizes)
     members, inside = np.zeros(count, np.int64), np.zeros(count)
     groups = 0
@@ -49,6 +76,7 @@ def _sweep(
         for b in range(a + 1):
             inside[labels[a]] += weights[a, b] * (labels[a] == labels[b])
     wanted, novelty = groups, 0.0  # the log-weight of a new group adapts, to keep the number wanted
+    steady = 0.0
     links, odds = np.empty(count), np.empty(count)
     together, states = np.zeros((count, count)), np.empty((kept, count), np.int64)
     for sweep in range(kept - len(uniforms), kept):
@@ -72,7 +100,8 @@ def _sweep(
                     - attraction[before]
                 )
                 if before == 0:  # one empty group stands for them all
-                    odds[group] += FORBIDDEN if offered else novelty - PIN * (groups + 0.5 - wanted)
+                    fresh = max(novelties[groups] + novelty - pin * (groups + 0.5 - wanted), least_novelty)
+                    odds[group] += FORBIDDEN if offered else fresh
                     offered = True
                 best = max(best, odds[group])
             total = 0.0
@@ -94,7 +123,8 @@ def _sweep(
             labels[a] = chosen
             members[chosen] += size
             inside[chosen] += links[chosen] + own
-            novelty += PIN * (wanted - groups) / count * (1.0 if sweep < 0 else 0.2)
+            novelty += pin * (wanted - groups) / count * (1.0 if sweep < 0 else 0.2)
         if sweep >= 0:
             states[sweep] = labels
-    return together, states
+            steady += (novelty - pin * (groups - wanted)) / kept
+    return together, states, steady

@@ -1,0 +1,70 @@
+"""What the user's answers teach about the pairs that they leave open."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from samehand.arrays import Array, Floats, Ints
+from samehand.evidence import Evidence, logit, share_of_pairs, shift_to_share, sigmoid
+from samehand.partition.constraints import Constraints
+
+MOST_PAIRS = 50_000  # more would teach nothing more
+STIFFNESS = 15.0  # how firmly each view keeps its fitted weight
+PATIENCE = 3  # with this many answers of each kind, they count for as much as the usual threshold
+SHARPNESS = 1.5  # the answers' likelihood treats pairs as independent, which makes the belief too wide
+
+
+class Settled(NamedTuple):
+    """The pairs that the answers settle, by their place in the evidence."""
+
+    pairs: Ints
+    same: Array
+    texts: int  # how many texts they are about
+
+    @classmethod
+    def by(cls, constraints: Constraints, evidence: Evidence) -> "Settled":
+        first, second = evidence.pair_indices()
+        verdicts = constraints.verdicts(first, second)
+        pairs = np.flatnonzero(verdicts)
+        if len(pairs) > MOST_PAIRS:
+            pairs = np.random.default_rng(0).choice(pairs, MOST_PAIRS, replace=False)
+        return cls(pairs, verdicts[pairs] > 0, len(np.union1d(first[pairs], second[pairs])))
+
+    def worth(self, pairs_per_text: float) -> float:
+        """The weight of one pair: many answers about few texts repeat each other."""
+        return min(1.0, pairs_per_text * self.texts / len(self.pairs))
+
+
+def reweigh_views(evidence: Evidence, settled: Settled) -> Floats:
+    """All pairs' log-odds, with more weight on the views that agree with the answers."""
+    log_odds = logit(evidence.scores)
+    if evidence.contributions is None:
+        return log_odds
+    centres = evidence.contributions.mean(axis=1, keepdims=True)
+    views = np.vstack([evidence.contributions[:, settled.pairs] - centres, np.ones(len(settled.pairs))])
+    penalty = np.append(np.full(len(centres), STIFFNESS), 0.2)
+    change, worth = np.zeros(len(views)), settled.worth(2)
+    for _ in range(8):  # Newton's method for a logistic regression
+        fitted = sigmoid(log_odds[settled.pairs] + change @ views)
+        slope = worth * views @ (settled.same - fitted) - penalty * change
+        curvature = worth * (views * fitted * (1 - fitted)) @ views.T + np.diag(penalty)
+        change += np.linalg.solve(curvature, slope).clip(-1, 1)
+    return log_odds + change[:-1].astype(np.float32) @ evidence.contributions
+
+
+def threshold(log_odds: Floats, usual: float, settled: Settled, joins: int) -> float:
+    """The log-odds that parts same from different: towards midway between the two kinds of answer."""
+    same, different = log_odds[settled.pairs[settled.same]], log_odds[settled.pairs[~settled.same]]
+    if (answers := min(len(same), len(different), joins)) == 0:
+        return usual
+    return usual + answers / (answers + PATIENCE) * float((same.mean() + different.mean()) / 2 - usual)
+
+
+def count_belief(evidence: Evidence, settled: Settled) -> Floats:
+    """For 1, 2, 3... authors: the log of the scorer's belief, times how well each explains the answers."""
+    log_odds, grid = logit(evidence.scores), np.linspace(-10, 5, 16)
+    signs, answered = np.where(settled.same, 1, -1), log_odds[settled.pairs]
+    sample = log_odds[:: 1 + len(log_odds) // 5000]
+    fit = [-np.logaddexp(0, -signs * (answered + shift_to_share(sample, p))).sum() for p in sigmoid(grid)]
+    explained = np.interp(logit(share_of_pairs(evidence.size).clip(1e-9, 1 - 1e-9)), grid, fit)
+    return SHARPNESS * (np.log(evidence.arrays["author_counts"] + 1e-12) + settled.worth(1) * explained)
