@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,10 +12,13 @@ import numpy as np
 
 from samehand.arrays import Floats, Ints, members, renumber
 from samehand.corpus import Corpus, DocumentId
+from samehand.errors import counted, name_some
 from samehand.evidence import Evidence, Term, logit
 from samehand.knowledge import Knowledge
 from samehand.partition import Grouping
 from samehand.partition.constraints import Constraints
+from samehand.signatures import find_misfits
+from samehand.sureness import keep_sure
 
 OTHER_TEXTS = Term("other texts", "collection", "What the rest of the collection implies about this pair")
 WITH_ANSWERS = Term("other texts and answers", "answers", "What the other texts and your answers imply")
@@ -40,7 +44,7 @@ class Analysis:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self.collection_warnings, *self.evidence.warnings, *self.grouping.warnings)
+        return (*self.collection_warnings, *self.evidence.warnings, *self.grouping.warnings, *self._doubts())
 
     @cached_property
     def constraints(self) -> Constraints:
@@ -56,9 +60,12 @@ class Analysis:
     @cached_property
     def labels(self) -> Ints:
         """Each text's group: the largest is 0, and ties go by the texts' hashes, not their order."""
-        blocks = self.constraints.blocks
+        blocks, found = self.constraints.blocks, renumber(self.grouping.labels)
+        if (least := self.knowledge.min_probability) and len(found):
+            pairs = self.evidence.pair_indices()
+            found = keep_sure(found, renumber(blocks[self.scored]), pairs, self.scores, least)
         of_block = len(blocks) + np.arange(len(blocks))  # unscored texts stay alone unless the user says
-        of_block[blocks[self.scored]] = renumber(self.grouping.labels)
+        of_block[blocks[self.scored]] = found
         groups = np.unique(of_block[blocks], return_inverse=True)[1]
         return np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups]
 
@@ -71,6 +78,47 @@ class Analysis:
         """The known author of each group that has one."""
         return {int(self.labels[position]): name for position, name in self.knowledge.known.items()}
 
+    @cached_property
+    def titles(self) -> list[str | int]:
+        """What each group is called: its known author, or else its number."""
+        taken = set(self.names.values())
+        return [
+            self.names.get(label, f"group {label}" if str(label) in taken else label)
+            for label in range(len(self.groups))
+        ]
+
+    @cached_property
+    def misfits(self) -> dict[int, str | None]:
+        """The signed texts unlike their author's others, each with the author that it is nearer, if any."""
+        known = self.knowledge.known
+        names = sorted(set(known.values()))
+        numbers = {name: number for number, name in enumerate(names)}
+        author_of = np.array(
+            [numbers[known[p]] if p in known else -1 for p in self.scored.tolist()], dtype=int
+        )
+        found = {int(self.scored[row]): by for row, by in find_misfits(self.evidence, author_of).items()}
+        return {position: None if by is None else names[by] for position, by in sorted(found.items())}
+
+    def _doubts(self) -> Iterator[str]:
+        """About the known authors."""
+        known = self.knowledge.known
+        if not known:
+            return
+        if self.misfits:
+            listed = (
+                f"{self.corpus.ids[position]} (signed {known[position]}{f', nearer to {by}' if by else ''})"
+                for position, by in self.misfits.items()
+            )
+            yield (
+                f"Unlike their author's other texts: {counted(len(self.misfits), 'signed text')}, "
+                f"{name_some(listed)}. Each is kept with its author; check the signature."
+            )
+        spellings = defaultdict(set)
+        for name in known.values():
+            spellings[" ".join(name.casefold().split())].add(name)
+        if alike := sorted(" and ".join(sorted(names)) for names in spellings.values() if len(names) > 1):
+            yield f"Taken as different authors: {name_some(alike)}. If they are one, spell them alike."
+
     @property
     def scores(self) -> Floats:
         """The final score of each of the evidence's pairs; NaN where the method lists none."""
@@ -81,12 +129,15 @@ class Analysis:
         """NaN where there is none: for a text that was not scored, or without probabilities."""
         confidence = np.full(len(self.corpus), np.nan)
         if self.evidence.kind == "probability":
-            labels, size = renumber(self.grouping.labels), self.evidence.size
+            labels, size = renumber(self.labels[self.scored]), self.evidence.size
+            blocks = self.constraints.blocks[self.scored]
             ends = np.concatenate(self.evidence.pair_indices())
             scores = np.tile(np.nan_to_num(self.scores), 2)
-            inside = labels[ends] == labels[np.roll(ends, len(self.scores))]
+            others = np.roll(ends, len(self.scores))
+            inside = (labels[ends] == labels[others]) & (blocks[ends] != blocks[others])
+            answered = np.bincount(blocks)[blocks] - 1  # counted apart, as a large collection lists few
             mates = np.bincount(labels)[labels] - 1
-            together = np.bincount(ends[inside], scores[inside], size) / np.maximum(mates, 1)
+            together = (answered + np.bincount(ends[inside], scores[inside], size)) / np.maximum(mates, 1)
             alone = self.grouping.alone
             if alone is None:
                 alone = np.exp(np.bincount(ends, np.log(np.maximum(1 - scores, 1e-30)), size))

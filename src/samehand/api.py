@@ -6,10 +6,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from samehand import given
+from samehand.accounts import pool
 from samehand.corpus import Corpus, DocumentId, from_texts, read_corpus
 from samehand.errors import SamehandError
-from samehand.knowledge import IdPairs, Knowledge
-from samehand.methods import parse_method
+from samehand.knowledge import IdPairs, Knowledge, is_missing
+from samehand.methods import Method, parse_method
 from samehand.pipeline import analyse
 from samehand.result import Result
 from samehand.runtime import Run, available_cores
@@ -25,6 +27,8 @@ def cluster(
     must_link: IdPairs | None = None,
     cannot_link: IdPairs | None = None,
     known: Mapping[DocumentId, str] | None = None,
+    group_by: Mapping[DocumentId, Any] | Sequence[Any] | str | None = None,
+    min_probability: float | None = None,
     model: str | PathLike[str] | None = None,
     controls: str | PathLike[str] | Sequence[str] | None = None,
     seed: int = 0,
@@ -37,6 +41,9 @@ def cluster(
     authors: the number of authors, if you know it.
     must_link, cannot_link: pairs of ids known to be by one author, or by two.
     known: the author's name for some ids.
+    group_by: each text's account, by id or in the texts' order; for a path, a column's name.
+        An account's texts are pooled, and the result's ids are the accounts.
+    min_probability: keep only the groups that are this sure.
     model: a file from `samehand train`.
     controls: for `mhrnn`, texts by other people, or their path.
     jobs: how many cores to use; all, by default or with -1.
@@ -49,8 +56,36 @@ def cluster(
         controls=Path(controls) if isinstance(controls, str | PathLike) else controls,
     )
     corpus = as_corpus(texts)
-    knowledge = Knowledge(int(authors) if isinstance(authors, Integral) else authors)
+    accounts: dict[str, int] = {}
+    if group_by is not None:
+        corpus, accounts = pool(corpus, _accounts(corpus, group_by))
+    count = int(authors) if isinstance(authors, Integral) else authors
+    knowledge = Knowledge(count, accounts=accounts, min_probability=min_probability)
+    check_usable(knowledge, chosen)
     return Result(analyse([corpus], chosen, run, [knowledge.add(corpus, must_link, cannot_link, known)])[0])
+
+
+def check_usable(knowledge: Knowledge, method: Method) -> None:
+    if knowledge.min_probability is not None and method.scorer.kind != "probability":
+        raise SamehandError(
+            f"{method.name} gives no probabilities, so it cannot keep only the sure groups. "
+            "Leave the least probability out, or use the default method."
+        )
+
+
+def _accounts(corpus: Corpus, group_by: Any) -> list[str]:
+    if isinstance(group_by, str):
+        return given.column(corpus, group_by, "group_by")
+    if hasattr(group_by, "items"):
+        by_position = {corpus.position(document): account for document, account in group_by.items()}
+        cells = [by_position.get(position) for position in range(len(corpus))]
+    else:
+        cells = list(group_by) if isinstance(group_by, Iterable) else []
+    if len(cells) != len(corpus):
+        raise SamehandError(
+            f"group_by needs an account for each of the {len(corpus):,} texts, not {len(cells):,}."
+        )
+    return ["" if is_missing(cell) else str(cell).strip() for cell in cells]
 
 
 def as_corpus(texts: Any) -> Corpus:
@@ -66,7 +101,7 @@ def as_corpus(texts: Any) -> Corpus:
     for key, text in texts.items() if hasattr(texts, "items") else enumerate(texts):
         if str(key) in documents:
             raise SamehandError(f"Two texts have the id '{key}'. Give each its own.")
-        if not isinstance(text, str) and not _is_missing(text):
+        if not isinstance(text, str) and not is_missing(text):
             raise SamehandError(f"The text with the id '{key}' must be a string, not {type(text).__name__}.")
         document = int(key) if isinstance(key, Integral) else str(key)
         documents[str(key)] = (document, text if isinstance(text, str) else "")
@@ -74,8 +109,3 @@ def as_corpus(texts: Any) -> Corpus:
         raise SamehandError("There are no texts. Give at least one.")
     ids, contents = zip(*documents.values(), strict=True)
     return from_texts(ids, contents)
-
-
-def _is_missing(value: object) -> bool:
-    """None, NaN or pandas.NA: an empty cell."""
-    return repr(value) in ("None", "nan", "<NA>")

@@ -9,6 +9,7 @@ from typing import Any
 from sklearn.base import BaseEstimator, ClusterMixin
 
 from samehand.api import Texts, cluster
+from samehand.errors import SamehandError
 
 
 class AuthorClusterer(ClusterMixin, BaseEstimator):
@@ -22,6 +23,7 @@ class AuthorClusterer(ClusterMixin, BaseEstimator):
         method: str = "fusion",
         *,
         authors: int | None = None,
+        min_probability: float | None = None,
         model: str | PathLike[str] | None = None,
         controls: str | PathLike[str] | Sequence[str] | None = None,
         seed: int = 0,
@@ -29,6 +31,7 @@ class AuthorClusterer(ClusterMixin, BaseEstimator):
     ) -> None:
         self.method = method
         self.authors = authors
+        self.min_probability = min_probability
         self.model = model
         self.controls = controls
         self.seed = seed
@@ -36,6 +39,8 @@ class AuthorClusterer(ClusterMixin, BaseEstimator):
 
     def fit(self, X: Texts, y: object = None, **answers: Any) -> AuthorClusterer:
         """`y` is ignored. `answers` may be `must_link`, `cannot_link` and `known`."""
+        if "group_by" in answers:
+            raise SamehandError("labels_ has a label for each text, so use samehand.cluster for group_by.")
         self.result_ = cluster(X, **self.get_params(), **answers)
         self.labels_ = self.result_.labels
         self.n_clusters_ = len(self.result_.clusters)

@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
-from itertools import combinations
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import product
+from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from samehand.corpus import Corpus, DocumentId
+from samehand.corpus.splitting import WHOLE
 from samehand.errors import SamehandError
+from samehand.partition.answers import place_blocks
 from samehand.partition.constraints import Constraints, Pair
 
 IdPairs = Iterable[tuple[DocumentId, DocumentId]]
+Answer = tuple[int, int, bool | None]  # two texts, and whether they share an author; None is "unsure"
+
+NOBODY = "none of these"  # in an attribution, anyone but the known authors
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,16 @@ class Knowledge:
     must_link: tuple[Pair, ...] = ()
     cannot_link: tuple[Pair, ...] = ()
     known: Mapping[int, str] = field(default_factory=dict)
+    unsure: tuple[Pair, ...] = ()  # not to be asked about again
+    reviewed: tuple[Answer, ...] = ()  # from `samehand review`; kept apart, since they can be undone
+    accounts: Mapping[str, int] = field(default_factory=dict)  # each original id, and its pooled text
+    min_probability: float | None = None  # groups less sure than this are not kept
+
+    def __post_init__(self) -> None:
+        least = self.min_probability
+        if least is not None and not (isinstance(least, Real) and 0 <= float(least) <= 1):
+            raise SamehandError(f"The least probability must be from 0 to 1, such as 0.9, not {least!r}.")
+        object.__setattr__(self, "min_probability", None if least is None else float(least))
 
     def add(
         self,
@@ -29,40 +48,107 @@ class Knowledge:
         must_link: IdPairs | None = None,
         cannot_link: IdPairs | None = None,
         known: Mapping[DocumentId, str] | None = None,
+        unsure: IdPairs | None = None,
+        of_texts: bool = False,
     ) -> Knowledge:
-        names = {} if known is None else {corpus.position(doc): str(name) for doc, name in known.items()}
-        return Knowledge(
-            self.authors,
-            self.must_link + _positions(corpus, must_link),
-            self.cannot_link + _positions(corpus, cannot_link),
-            {**self.known, **names},
-        )
+        """More answers, by id. An unknown id or a contradiction is an error.
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, record: Mapping[str, Any]) -> Knowledge:
-        return cls(
-            record["authors"],
-            tuple(map(tuple, record["must_link"])),
-            tuple(map(tuple, record["cannot_link"])),
-            {int(position): name for position, name in record["known"].items()},
+        `of_texts` says that the ids are those of the texts before they were pooled into accounts.
+        """
+        lists = [_id_pairs(pairs) for pairs in (must_link, cannot_link, unsure)]
+        names = _names(known)
+        wanted = [*names, *(end for pairs in lists for pair in pairs for end in pair)]
+        find = self._finder(corpus, set(map(str, wanted)), of_texts)
+        same, different, doubted = (
+            tuple(pair for a, b in pairs for pair in product(find(a), find(b))) for pairs in lists
         )
+        signed = dict(self.known)
+        for document, name in names.items():
+            for position in find(document):
+                if signed.setdefault(position, name) != name:
+                    raise two_authors(corpus.ids[position], signed[position], name)
+        return replace(
+            self,
+            must_link=self.must_link + same,
+            cannot_link=self.cannot_link + different,
+            known=signed,
+            unsure=self.unsure + doubted,
+        ).checked(corpus)
+
+    def checked(self, corpus: Corpus) -> Knowledge:
+        """Raise unless some grouping keeps all of it."""
+        constraints = self.constraints(corpus).select(np.flatnonzero([bool(text) for text in corpus.texts]))
+        involved, apart = np.unique(constraints.apart, return_inverse=True)
+        if isinstance(self.authors, int) and 1 <= self.authors < len(involved):
+            among = Constraints(np.arange(len(involved)), apart.reshape(-1, 2))
+            place_blocks(np.zeros((len(involved), self.authors)), among)
+        return self
+
+    def pairs(self, same: bool | None) -> list[Pair]:
+        """The pairs with this answer, however it was given."""
+        given = {True: self.must_link, False: self.cannot_link, None: self.unsure}[same]
+        return [*given, *((a, b) for a, b, answer in self.reviewed if answer is same)]
 
     def constraints(self, corpus: Corpus) -> Constraints:
         first_by: dict[str, int] = {}
         signed = [(first_by.setdefault(name, position), position) for position, name in self.known.items()]
-        apart = combinations(first_by.values(), 2)
-        return Constraints.close(corpus.ids, [*self.must_link, *signed], [*self.cannot_link, *apart])
+        rivals = np.array([*first_by.values()], dtype=int)[np.transpose(np.triu_indices(len(first_by), 1))]
+        apart = np.concatenate([np.array(self.pairs(False), dtype=int).reshape(-1, 2), rivals])
+        shown = list(corpus.ids)
+        for position, name in self.known.items():
+            shown[position] = f"{shown[position]} (by {name})"
+        return Constraints.close(shown, [*self.pairs(True), *signed], apart)
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> Knowledge:
+        values: dict[str, Any] = {
+            name: tuple(map(tuple, value)) if isinstance(value, list) else value
+            for name, value in record.items()
+        }
+        values["known"] = {int(position): name for position, name in record["known"].items()}
+        return cls(**values)
+
+    def _finder(self, corpus: Corpus, wanted: set[str], of_texts: bool) -> Callable[[DocumentId], list[int]]:
+        """From an id to positions. A work that was split stands for its parts, and a text for its account."""
+        ids = set(map(str, corpus.ids))
+        # Accounts and texts may both be numbered, so one list names either all accounts or all texts.
+        if wanted <= self.accounts.keys() and (of_texts or not wanted <= ids):
+            return lambda name: [self.accounts[str(name)]]
+        parts = defaultdict(list)
+        for position, whole in enumerate(corpus.metadata.get(WHOLE, ())):
+            if whole not in ids:
+                parts[whole].append(position)
+        return lambda name: parts.get(str(name)) or [corpus.position(name)]
 
 
-def _positions(corpus: Corpus, pairs: IdPairs | None) -> tuple[Pair, ...]:
+def two_authors(document: DocumentId, first: str, second: str) -> SamehandError:
+    return SamehandError(f"'{document}' is given two authors, '{first}' and '{second}'. Keep one.")
+
+
+def is_missing(value: object) -> bool:
+    """None, NaN or pandas.NA: an empty cell."""
+    return value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>"))
+
+
+def _names(known: Any) -> dict[DocumentId, str]:
+    if known is None:
+        return {}
+    if not hasattr(known, "items"):
+        raise SamehandError(f"Known authors are a dict of id to name, not a {type(known).__name__}.")
+    names = {document: str(name).strip() for document, name in known.items() if not is_missing(name)}
+    return {document: name for document, name in names.items() if name and name != NOBODY}
+
+
+def _id_pairs(pairs: Any) -> list[tuple[DocumentId, DocumentId]]:
     found = []
-    for pair in () if pairs is None else pairs:
+    for pair in () if pairs is None else pairs if isinstance(pairs, Iterable) else [pairs]:
         if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
             raise SamehandError(
                 f"Links are a list of pairs of ids, such as [(a, b)]; {pair!r} is not a pair."
             )
-        found.append((corpus.position(pair[0]), corpus.position(pair[1])))
-    return tuple(found)
+        first, second = pair
+        found.append((first, second))
+    return found

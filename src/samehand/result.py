@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from samehand import pipeline, storage
+from samehand import attribution, journal, pipeline, questions, storage
 from samehand.analysis import Analysis
 from samehand.arrays import Ints
 from samehand.corpus import DocumentId
@@ -46,6 +46,25 @@ class Result:
         """The ids in each group, the largest group first."""
         ids = self._analysis.corpus.ids
         return [[ids[position] for position in group] for group in self._analysis.groups]
+
+    @property
+    def names(self) -> list[str | None]:
+        """For each of `clusters`, its known author, or None."""
+        return [self._analysis.names.get(label) for label in range(len(self._analysis.groups))]
+
+    @property
+    def attribution(self) -> dict[DocumentId, dict[str, float | None]]:
+        """For each text without a known author: the likely ones, and "none of these", likeliest first.
+
+        Empty if no author is known. The values are None when the scores are not probabilities.
+        """
+        ids = self._analysis.corpus.ids
+        return {ids[position]: names for position, names in attribution.attribute(self._analysis).items()}
+
+    @property
+    def misfits(self) -> list[DocumentId]:
+        """The texts with a known author that are unlike that author's others."""
+        return [self._analysis.corpus.ids[position] for position in self._analysis.misfits]
 
     @property
     def confidence(self) -> list[float | None]:
@@ -104,16 +123,26 @@ class Result:
         j = self._analysis.corpus.position(b)
         return explain(pipeline.with_pair(self._analysis, i, j), i, j)
 
+    def next_question(self) -> tuple[DocumentId, DocumentId] | None:
+        """The pair whose answer should improve the groups most; None when nothing is left to ask."""
+        pair = questions.next_question(self._analysis)
+        ids = self._analysis.corpus.ids
+        return None if pair is None else (ids[pair[0]], ids[pair[1]])
+
     def refine(
         self,
         *,
         must_link: IdPairs | None = None,
         cannot_link: IdPairs | None = None,
         known: Mapping[DocumentId, str] | None = None,
+        unsure: IdPairs | None = None,
     ) -> Result:
-        """A new result with these answers added to the earlier ones. No text is read again."""
+        """A new result with these answers added to the earlier ones. No text is read again.
+
+        `unsure` pairs change no group, but are not asked about again.
+        """
         analysis = self._analysis
-        knowledge = analysis.knowledge.add(analysis.corpus, must_link, cannot_link, known)
+        knowledge = analysis.knowledge.add(analysis.corpus, must_link, cannot_link, known, unsure)
         return Result(pipeline.regroup(analysis, knowledge))
 
     def save(self, folder: str | PathLike[str], *, excerpts: bool = True) -> None:
@@ -136,4 +165,7 @@ def load(folder: str | PathLike[str], *, inputs: Sequence[str | PathLike[str]] =
     `inputs` are the original files, for a result that was saved without its texts.
     """
     paths = [inputs] if isinstance(inputs, str | PathLike) else inputs
-    return Result(storage.load(Path(folder), [Path(path) for path in paths]))
+    analysis = storage.load(Path(folder), [Path(path) for path in paths])
+    # A review that was killed has saved its answers, but not the groups that follow from them.
+    knowledge = journal.Journal(Path(folder), analysis.corpus).recall(analysis.knowledge)[0]
+    return Result(analysis if knowledge == analysis.knowledge else pipeline.regroup(analysis, knowledge))

@@ -13,6 +13,12 @@ def cluster(
     ] = None,
     method: options.MethodName = "fusion",
     authors: options.Authors = None,
+    min_probability: options.MinProbability = None,
+    constraints: options.Constraints = None,
+    known: options.Known = None,
+    known_column: options.KnownColumn = None,
+    known_from_names: options.KnownFromNames = False,
+    group_by: options.GroupBy = None,
     model: options.Model = None,
     controls: options.Controls = None,
     seed: options.Seed = 0,
@@ -31,9 +37,13 @@ def cluster(
     quiet: options.Quiet = False,
 ) -> None:
     """Group texts by author."""
-    from samehand import storage
+    from dataclasses import replace
+
+    from samehand import attribution, given, storage
+    from samehand.api import check_usable
     from samehand.cli.summary import print_summary
     from samehand.corpus import ReadOptions, read_corpus
+    from samehand.journal import Journal
     from samehand.knowledge import Knowledge
     from samehand.methods import parse_method
     from samehand.output import check_writable, discard_work
@@ -50,12 +60,20 @@ def cluster(
         quiet=quiet,
     )
     chosen = parse_method(method)
+    knowledge = Knowledge(authors, min_probability=min_probability)
+    check_usable(knowledge, chosen)
+    facts = given.Given(constraints, known, known_column, known_from_names, group_by)
     if output:
-        check_writable(output, storage.FILES)
+        check_writable(output, [*storage.FILES, *attribution.file_names(facts.names_authors, bool(group_by))])
     reading = ReadOptions(text_column, id_column, encoding, metadata, normalise_typography, split, strict)
     with run.progress.bar("Reading", None):
         corpus = read_corpus(inputs, reading)
-    [analysis] = analyse([corpus], chosen, run, [Knowledge(authors)])
+    corpus, knowledge = facts.apply(corpus, knowledge, reading)
+    if output:
+        usable = chosen.partitioner.takes_constraints
+        knowledge, notes = Journal(output, corpus).recall(knowledge, usable=usable)
+        corpus = replace(corpus, warnings=(*corpus.warnings, *notes))
+    [analysis] = analyse([corpus], chosen, run, [knowledge])
     if output:
         with run.progress.bar("Writing", None):
             storage.save(analysis, output, excerpts=not no_excerpts)

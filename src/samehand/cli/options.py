@@ -13,8 +13,12 @@ if TYPE_CHECKING:
     from samehand.runtime import Run
 
 
-def _option(help: str, metavar: str | None = None, panel: str | None = None, **more: object) -> object:
-    return Option(help=help, metavar=metavar, rich_help_panel=panel, show_default=False, **more)  # type: ignore[call-overload]
+def _option(
+    help: str,
+    metavar: str | None = None,
+    panel: str | None = None,
+) -> object:
+    return Option(help=help, metavar=metavar, rich_help_panel=panel, show_default=False)
 
 
 Inputs = Annotated[
@@ -31,6 +35,16 @@ Authors = Annotated[int | None, _option("The number of authors, if you know it."
 Model = Annotated[Path | None, _option("A model from 'samehand train'.", "FILE", "Method")]
 Controls = Annotated[Path | None, _option("For mhrnn: texts by other people.", "PATH", "Method")]
 Seed = Annotated[int, _option("The same texts and seed give the same groups.", "N", "Method")]
+
+_KNOWN = "What you know"
+Constraints = Annotated[Path | None, _option("A table of document1,document2,same.", "FILE", _KNOWN)]
+Known = Annotated[Path | None, _option("A table of document,author, for the signed texts.", "FILE", _KNOWN)]
+KnownColumn = Annotated[str | None, _option("The column that names the known authors.", "C", _KNOWN)]
+KnownFromNames = Annotated[
+    bool, Option("--known-from-names", help="Files are named Author_Title.txt.", rich_help_panel=_KNOWN)
+]
+GroupBy = Annotated[str | None, _option("Pool the texts of each account, and link accounts.", "C", _KNOWN)]
+MinProbability = Annotated[float | None, _option("Keep only the groups that are this sure.", "P", "Method")]
 
 TextColumn = Annotated[str | None, _option("The column of a table that holds the texts.", "C", "Reading")]
 IdColumn = Annotated[str | None, _option("The column of a table that names the texts.", "C", "Reading")]

@@ -1,0 +1,109 @@
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from samehand.cli import options, terminal
+from samehand.cli.terminal import out, plain
+from samehand.errors import SamehandError, counted
+
+if TYPE_CHECKING:
+    from samehand.analysis import Analysis
+    from samehand.interview import Interview
+
+PROMPT = "Same author? [y]es, [n]o, [u]nsure, [b] undo, [m]ore, [q]uit: "
+KEYS = {"y": "yes", "n": "no", "u": "unsure", "?": "unsure", "b": "undo", "m": "more", "q": "quit"}
+VERDICTS = {"yes": True, "no": False, "unsure": None}
+
+
+def review(
+    folder: options.ResultFolder,
+    inputs: Annotated[
+        list[Path] | None,
+        Option("--inputs", metavar="INPUT", help="The original files, if DIR was saved with --no-excerpts."),
+    ] = None,
+) -> None:
+    """Answer the questions that improve a result most."""
+    from samehand import pipeline, storage
+    from samehand.interview import Interview, changed_inputs
+    from samehand.wording import headline
+
+    excerpts = True
+    saved = storage.load(folder, inputs or ())
+    if not pipeline.method_of(saved).partitioner.takes_constraints:
+        raise SamehandError(f"{saved.method} cannot use answers. Cluster again with the default method.")
+    if not inputs:  # those are checked text by text
+        terminal.warn(changed_inputs(saved.corpus.sources))
+    interview = Interview(saved, folder)
+    terminal.warn(interview.catch_up())
+    first = interview.analysis
+    if earlier := len(first.knowledge.reviewed):
+        out.print(f"Carrying on after {counted(earlier, 'answer')}.")
+    with suppress(KeyboardInterrupt, EOFError):
+        while _ask(interview):
+            terminal.warn(interview.catch_up())
+    terminal.warn(interview.catch_up())
+
+    last = interview.analysis
+    out.print(f"\n{headline(last)}", style="bold")
+    out.print(_doubt(last, first if last is not first else None))
+    if last is not saved:
+        storage.save(last, folder, excerpts=excerpts)
+        answers = counted(len(last.knowledge.reviewed), "answer")
+        out.print(plain(f"The results in {folder} are updated, with {answers}."))
+
+
+def _ask(interview: Interview) -> bool:
+    """One question; False to stop."""
+    from samehand.cli.side_by_side import screens
+
+    analysis = interview.analysis
+    if (pair := interview.question()) is None:
+        out.print("\nNothing is left to ask.")
+        return (
+            bool(analysis.knowledge.reviewed)
+            and _read("[b] undo, or [q]uit: ") == "undo"
+            and interview.undo()
+        )
+    corpus = analysis.corpus
+    pages = screens(
+        [corpus.ids[position] for position in pair], [corpus.texts[position] for position in pair]
+    )
+    out.print(f"\nQuestion {len(analysis.knowledge.reviewed) + 1}", style="bold", end=". ")
+    out.print(_doubt(analysis))
+    out.print(next(pages), soft_wrap=False)
+    while (word := _read(PROMPT)) != "quit":
+        if word in VERDICTS:
+            interview.answer(pair, VERDICTS[word])
+            return True
+        if word == "undo":
+            if interview.undo():
+                return True
+            out.print("There is no answer to undo.")
+        elif word == "more":
+            out.print(next(pages), soft_wrap=False)
+        else:
+            out.print("Type one of the letters, then Enter.")
+    return False
+
+
+def _read(prompt: str) -> str:
+    out.print(prompt, end="")
+    try:
+        typed = input().strip().casefold()
+    except UnicodeDecodeError:
+        return ""
+    return KEYS.get(typed, typed)
+
+
+def _doubt(analysis: Analysis, before: Analysis | None = None) -> str:
+    from samehand.questions import count_open, doubt
+
+    still_open = counted(count_open(analysis), "open pair")
+    if (wrong := doubt(analysis)) is None:
+        return f"Doubt left: {still_open}."
+    was = f" (it was {doubt(before):,.1f})" if before else ""
+    return f"Doubt left: about {wrong:,.1f} of {still_open} placed wrongly{was}."
