@@ -1,6 +1,7 @@
 """The two Gibbs moves of the HDP's sampler: a token to a table, and a table to a topic."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -184,7 +185,7 @@ def move_table(s: Seating, c: Constants, text: Index, table: Index) -> None:
     size, top, own = s.table_size[table], s.top[0], s.table_topic[table]
     s.topic_tables[own] -= 1
     s.topic_size[own] -= size
-    highest: float = math.log(s.concentrations[GAMMA]) - c.log_gamma_topic[size]
+    highest: Any = math.log(s.concentrations[GAMMA]) - c.log_gamma_topic[size]
     for place in range(distinct):
         word = c.listed[place]
         c.uses[place] = c.tally[word]
