@@ -72,7 +72,7 @@ def test_every_file_is_written_and_every_limit_is_said(written):
         ("true", "delta + 20% asked"),
     ]
     assert "given answers about pairs, and have no such rows: random-pan." in done.stderr
-    assert "given the number of authors, and have no such rows: random-pan, singletons." in done.stderr
+    assert "given the number of authors, and have no such rows: random-pan." in done.stderr
     assert "xx letters" in (folder / "benchmark.md").read_text(encoding="utf-8")
 
 

@@ -60,6 +60,7 @@ def run_benchmark(
     resources = {"model": _fingerprint(run.model), "controls": _fingerprint(run.controls)}
     problems = list_problems(dataset)
     cases = [_read_case(problem, reading) for problem in problems]
+    run.check_scheduler()
     trials: list[Trial] = []
     with single_threaded_blas():
         for name, method in methods.items():
@@ -72,7 +73,13 @@ def run_benchmark(
     }
     notes = [f"{case.problem}: {warning}" for case in cases for warning in case.corpus.warnings]
     return Outcome(
-        dataset.resolve().name, plan, run.seed, methods, groups, trials, notes + _notes(methods, plan, trials)
+        dataset.resolve().name,
+        plan,
+        run.seed,
+        methods,
+        groups,
+        trials,
+        notes + _notes({name: methods[name] for name in names}, plan, trials),
     )
 
 
@@ -115,10 +122,7 @@ def _finish(tasks: list[Task], run: Run) -> list[Trial]:
         if _pools(method) and any(task.key not in done for task in batch):
             batch = _analyse_together(batch, run)
         waiting = [task for task in batch if task.key not in done]
-        for task, trials in zip(waiting, run.map(_examine, waiting, name), strict=True):
-            done[task.key] = trials
-            if run.scheduler:  # its workers may not share this disk
-                _remember(task, trials, run)
+        done.update(zip([task.key for task in waiting], run.map(_examine, waiting, name), strict=True))
     return [trial for task in tasks for trial in done[task.key]]
 
 
@@ -132,6 +136,8 @@ def _analyse_together(tasks: list[Task], run: Run) -> list[Task]:
 
 
 def _examine(task: Task, run: Run) -> list[Trial]:
+    if trials := _recall(task, run):  # only a worker sees what workers remembered
+        return trials
     analysis, seconds = task.analysis, task.seconds
     if analysis is None:
         # On this thread alone, so that its CPU time is all of the method's.
@@ -145,12 +151,8 @@ def _examine(task: Task, run: Run) -> list[Trial]:
     trials = list(
         Examiner(task.name, task.method, task.case, task.repeat, analysis, seconds).trials(task.plan, run)
     )
-    _remember(task, trials, run)
-    return trials
-
-
-def _remember(task: Task, trials: list[Trial], run: Run) -> None:
     run.remember(task.key, {"trials": np.array(json.dumps(trials).encode())})
+    return trials
 
 
 def _recall(task: Task, run: Run) -> list[Trial]:
