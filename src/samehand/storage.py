@@ -3,8 +3,9 @@
 import hashlib
 import json
 import math
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +18,11 @@ from samehand.evidence import Evidence, Term
 from samehand.knowledge import Knowledge
 from samehand.output import write_folder
 from samehand.partition import Grouping
+from samehand.stored_texts import format_texts, read_texts, recover
+from samehand.withheld import Withheld, withhold, without_words
 
 FORMAT_VERSION = 1
-FILES = ("clusters.csv", "links.csv", "texts.jsonl", "evidence.npz", "result.json")
+FILES = ("clusters.csv", "links.csv", "report.html", "texts.jsonl", "evidence.npz", "result.json")
 
 _ARRAYS = {
     "evidence": ("scores", "pairs", "vectors", "contributions"),
@@ -28,14 +31,21 @@ _ARRAYS = {
 
 
 def save(analysis: Analysis, folder: Path, *, excerpts: bool = True) -> None:
+    from samehand.report.page import render_page
+
+    if not excerpts:
+        evidence = replace(analysis.evidence, details=without_words(analysis.evidence.details))
+        analysis = replace(analysis, corpus=withhold(analysis.corpus), evidence=evidence)
+    report = render_page(analysis)  # first, so that its working memory is free again before the tables
     corpus = analysis.corpus
     confidence = (None if math.isnan(value) else round(value, 4) for value in analysis.confidence.tolist())
     clusters = zip(corpus.ids, analysis.labels.tolist(), confidence, strict=True)
-    companions = {"texts.jsonl": _format_texts(corpus), "evidence.npz": pack(_arrays(analysis))}
+    companions = {"texts.jsonl": format_texts(corpus), "evidence.npz": pack(_arrays(analysis))}
     record = _record(analysis) | {"files": {name: _digest(data) for name, data in companions.items()}}
     files = {
         "clusters.csv": format_csv(["document", "cluster", "confidence"], clusters),
         "links.csv": format_csv(["document1", "document2", "score"], analysis.links()),
+        "report.html": report,
         **attribution.files(analysis),
         **companions,
         "result.json": json.dumps(record, indent=1, ensure_ascii=False).encode(),
@@ -63,6 +73,29 @@ def summarise(analysis: Analysis) -> dict[str, Any]:
 
 
 def load(folder: Path, inputs: Sequence[Path] = ()) -> Analysis:
+    """`inputs` give back the texts of a result that was saved without them."""
+    with _record_in(folder) as record:
+        for name, digest in record["files"].items():
+            if not (folder / name).is_file() or _digest((folder / name).read_bytes()) != digest:
+                raise SamehandError(
+                    f"{folder / name} is missing or has changed. Restore it, or run 'samehand cluster' again."
+                )
+        analysis = _restore(
+            record, read_texts(folder / "texts.jsonl", record), unpack(folder / "evidence.npz")
+        )
+    if inputs and isinstance(analysis.corpus, Withheld):
+        return replace(analysis, corpus=recover(analysis.corpus, inputs))
+    return analysis
+
+
+def holds_texts(folder: Path) -> bool:
+    with _record_in(folder) as record:
+        return bool(record["excerpts"])
+
+
+@contextmanager
+def _record_in(folder: Path) -> Iterator[dict[str, Any]]:
+    """result.json. Whatever is missing from it while the block runs is reported as damage."""
     path = folder / "result.json"
     if not path.is_file():
         raise SamehandError(f"{path} does not exist. Give a folder that 'samehand cluster -o' wrote.")
@@ -70,12 +103,7 @@ def load(folder: Path, inputs: Sequence[Path] = ()) -> Analysis:
         record = json.loads(path.read_bytes())
         if record["format_version"] > FORMAT_VERSION:
             raise SamehandError(f"{path} is from a newer samehand. Upgrade samehand to open it.")
-        for name, digest in record["files"].items():
-            if not (folder / name).is_file() or _digest((folder / name).read_bytes()) != digest:
-                raise SamehandError(
-                    f"{folder / name} is missing or has changed. Restore it, or run 'samehand cluster' again."
-                )
-        return _restore(record, _read_corpus(folder, record), unpack(folder / "evidence.npz"))
+        yield record
     except SamehandError:
         raise
     except (ValueError, KeyError, TypeError, AttributeError):
@@ -87,6 +115,7 @@ def _record(analysis: Analysis) -> dict[str, Any]:
     return summarise(analysis) | {
         "versions": dict(analysis.versions),
         "inputs": dict(corpus.sources),
+        "excerpts": not isinstance(corpus, Withheld),
         "knowledge": analysis.knowledge.to_json(),
         "collection": {
             "language": corpus.language,
@@ -134,37 +163,6 @@ def _restore(record: dict[str, Any], corpus: Corpus, arrays: dict[str, Array]) -
         record["seed"],
         record["versions"],
         tuple(record["collection"]["warnings"]),
-    )
-
-
-def _format_texts(corpus: Corpus) -> bytes:
-    rows = (
-        {
-            "id": corpus.ids[position],
-            "sha256": corpus.hashes[position],
-            "format": corpus.formats[position] if corpus.formats else "",
-            "encoding": corpus.encodings[position] if corpus.encodings else "",
-            "metadata": {name: column[position] for name, column in corpus.metadata.items()},
-            "text": text,
-        }
-        for position, text in enumerate(corpus.texts)
-    )
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
-
-
-def _read_corpus(folder: Path, record: dict[str, Any]) -> Corpus:
-    with (folder / "texts.jsonl").open("rb") as lines:
-        rows = [json.loads(line) for line in lines]
-    return Corpus(
-        ids=tuple(row["id"] for row in rows),
-        texts=tuple(row["text"] for row in rows),
-        metadata={name: tuple(row["metadata"][name] for row in rows) for name in rows[0]["metadata"]},
-        formats=tuple(row["format"] for row in rows),
-        encodings=tuple(row["encoding"] for row in rows),
-        sources=record["inputs"],
-        skipped=record["skipped"],
-        language=record["collection"]["language"],
-        genre=record["collection"]["genre"],
     )
 
 

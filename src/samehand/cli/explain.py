@@ -1,0 +1,27 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from samehand.cli import options, terminal
+
+
+def explain(
+    folder: options.ResultFolder,
+    document: Annotated[str, Argument(metavar="DOC", help="A text's id, as in clusters.csv.")],
+    other: Annotated[str | None, Argument(metavar="[DOC]", help="A second text's id.")] = None,
+    inputs: Annotated[
+        list[Path] | None,
+        Option(metavar="INPUT", help="The original files, if DIR holds no texts. Repeat it for several."),
+    ] = None,
+) -> None:
+    """Show the evidence about a pair of texts, or about one text and its group."""
+    from samehand import pipeline, storage
+    from samehand.report import explanation
+
+    analysis = storage.load(folder, inputs or ())
+    a = analysis.corpus.position(document)
+    b = None if other is None else analysis.corpus.position(other)
+    if b is not None:
+        analysis = pipeline.with_pair(analysis, a, b)
+    terminal.out.print(str(explanation.explain(analysis, a, b)))

@@ -1,0 +1,39 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from samehand.cli import options, terminal
+
+
+def export(
+    folder: options.ResultFolder,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="OUT", help="Write here; by default, to DIR/export.")
+    ] = None,
+    formats: Annotated[
+        list[str] | None,
+        Option("--format", metavar="svg|png|pdf", help="Of the figures; all by default. Repeat it for two."),
+    ] = None,
+    colour_by: Annotated[
+        str | None, Option(metavar="COLUMN", help="Colour the map by this metadata, not by group.")
+    ] = None,
+    pair: Annotated[
+        tuple[str, str] | None, Option(metavar="DOC DOC", help="Also draw this pair's waterfall.")
+    ] = None,
+) -> None:
+    """Write the figures, the table of scores, and the link graph for Gephi."""
+    from samehand import storage
+    from samehand.output import write_folder
+    from samehand.report.context import MOST_TEXTS
+    from samehand.report.exports import FORMATS, export_files
+
+    analysis, output = storage.load(folder), output or folder / "export"
+    positions = pair and (analysis.corpus.position(pair[0]), analysis.corpus.position(pair[1]))
+    files = export_files(analysis, [kind.lower() for kind in formats or FORMATS], colour_by, positions)
+    write_folder(output, files, keep_others=True)
+    terminal.out.print(terminal.plain(f"Wrote to {output}: {', '.join(files)}"))
+    if len(analysis.corpus) > MOST_TEXTS:
+        terminal.warn(["The collection is too large to draw whole, so the figures show its largest groups."])
+    if "scores.csv" not in files:
+        terminal.warn([f"There is no scores.csv, as not all pairs were scored. See {folder / 'links.csv'}."])

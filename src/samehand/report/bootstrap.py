@@ -1,0 +1,126 @@
+"""How well the branches of the tree stand when the evidence is drawn again, and the consensus tree."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from samehand.analysis import Analysis
+from samehand.arrays import Floats, Ints
+from samehand.evidence import square
+from samehand.linkage import average_linkage
+
+LEAST_COLUMNS = 5
+REPLICATES = (20, 100)  # the fewest are for the most texts
+WORK = 2e7  # replicates times pairs
+
+
+class Fork(NamedTuple):
+    """A node of the consensus tree, in polar form. Angles count leaves, and the leaves' radius is 1."""
+
+    angle: float
+    radius: float
+    parent_radius: float
+    first_child: float  # the angles between which its children leave it
+    last_child: float
+    support: float
+
+
+class Bootstrap(NamedTuple):
+    replicates: int
+    drawn: str  # what was drawn again
+    support: Floats  # for each merge, the share of replicates with a branch of exactly its texts
+    order: Ints  # the leaves of the consensus tree
+    stems: Floats  # the radius at which each of those leaves' lines starts
+    forks: list[Fork]
+
+
+def resample(analysis: Analysis, positions: Ints, places: Ints, spans: Ints) -> Bootstrap | None:
+    """None where the evidence has no parts to draw from."""
+    size = len(positions)
+    if size < 3 or (source := _source(analysis, positions, places)) is None:
+        return None
+    drawn, columns, similarity = source
+    rng = np.random.default_rng(analysis.seed)
+    marks = rng.integers(0, 2**64, size, dtype=np.uint64)  # a set of texts is known by the sum of its marks
+    replicates = int(np.clip(WORK / size**2, *REPLICATES))
+    seen: Counter[int] = Counter()
+    members: dict[int, Ints] = {}
+    for weights in rng.multinomial(columns, np.full(columns, 1 / columns), replicates):
+        tree = average_linkage(similarity(weights))
+        keys = _keys(marks[tree.order], tree.spans)
+        seen.update(keys)
+        for key, (start, _, stop) in zip(keys, tree.spans.tolist(), strict=True):
+            if seen[key] == replicates // 2 + 1:
+                members[key] = tree.order[start:stop]
+    support = np.array([seen[key] for key in _keys(marks, spans)]) / replicates
+    majority = [(texts, seen[key] / replicates) for key, texts in members.items() if len(texts) < size]
+    return Bootstrap(replicates, drawn, support, *_consensus(majority, size))
+
+
+def _source(
+    analysis: Analysis, positions: Ints, places: Ints
+) -> tuple[str, int, Callable[..., Floats]] | None:
+    """What can be drawn, how many there are, and the similarities for a weight on each."""
+    evidence, size = analysis.evidence, len(positions)
+    pairs = places[np.triu_indices(size, 1)]
+    if evidence.contributions is not None and pairs.min() >= 0:
+        views = [term.kind in ("style", "topic") for term in evidence.terms]
+        terms = evidence.contributions[np.ix_(views, pairs)]
+        return (
+            "kinds of evidence",
+            len(terms),
+            lambda weights: square(weights.astype(terms.dtype) @ terms, size),
+        )
+    if evidence.vectors is None or evidence.vectors.shape[1] < LEAST_COLUMNS:
+        return None
+    vectors = evidence.vectors[analysis.rows[positions]].astype(float)
+    columns, distance = vectors.shape[1], analysis.settings.get("distance")
+    drawn = "words" if distance else "features"
+    if distance in ("burrows", "eder"):
+        from scipy.spatial.distance import pdist
+
+        vectors *= np.arange(columns, 0, -1) if distance == "eder" else 1
+        return drawn, columns, lambda weights: -square(pdist(vectors * weights, "cityblock"), size)
+
+    def cosines(weights: Ints) -> Floats:
+        scaled = vectors * np.sqrt(weights)
+        scaled /= np.linalg.norm(scaled, axis=1, keepdims=True) + 1e-12
+        return scaled @ scaled.T
+
+    return drawn, columns, cosines
+
+
+def _keys(marks: Ints, spans: Ints) -> list[int]:
+    sums = np.r_[np.uint64(0), np.cumsum(marks)]
+    return (sums[spans[:, 2]] - sums[spans[:, 0]]).tolist()
+
+
+def _consensus(branches: list[tuple[Ints, float]], size: int) -> tuple[Ints, Floats, list[Fork]]:
+    """Branches that most replicates have never cross, so they nest into one tree."""
+    # Nodes 0 to size - 1 are the leaves. The forks follow, the smallest first, and the root is last.
+    branches = [*sorted(branches, key=lambda branch: len(branch[0])), (np.arange(size), 1.0)]
+    top, children, levels, earliest = np.arange(size), [], [0] * size, list(range(size))
+    for node, (texts, _) in enumerate(branches, size):
+        children.append(sorted(set(top[texts].tolist()), key=earliest.__getitem__))
+        levels.append(1 + max(levels[child] for child in children[-1]))
+        earliest.append(int(texts.min()))
+        top[texts] = node
+    order, waiting = [], [len(levels) - 1]
+    while waiting:
+        if (node := waiting.pop()) < size:
+            order.append(node)
+        else:
+            waiting += reversed(children[node - size])
+    radii = 1 - 0.72 * (np.array(levels) / max(levels[-1] - 1, 2)) ** 0.8
+    radii[-1] = 0
+    angles, parents = np.argsort(order).tolist(), np.zeros(len(levels))
+    for node, below in enumerate(children, size):
+        angles.append((angles[below[0]] + angles[below[-1]]) / 2)
+        parents[below] = radii[node]
+    forks = [
+        Fork(angles[node], radii[node], parents[node], angles[below[0]], angles[below[-1]], support)
+        for node, (below, (_, support)) in enumerate(zip(children[:-1], branches, strict=False), size)
+    ]
+    return np.array(order), parents[order], forks

@@ -1,0 +1,46 @@
+"""The texts against which habits are judged."""
+
+from functools import cached_property
+
+import numpy as np
+
+from samehand.analysis import Analysis
+from samehand.arrays import Floats, Ints
+from samehand.scoring.fusion.habits import MEASURE_UNITS, measures
+from samehand.scoring.fusion.places import Reading
+from samehand.withheld import Withheld
+
+MOST_TEXTS = 2000  # beyond this, explanations work from a sample
+REFERENCE = 1000
+
+
+class Context:
+    """All scored texts; of a large collection, the `wanted` ones and a sample. Read only when needed."""
+
+    def __init__(self, analysis: Analysis, wanted: Ints) -> None:
+        self.analysis = analysis
+        self.has_texts = not isinstance(analysis.corpus, Withheld) and len(analysis.scored) > 1
+        self.is_sample = len(analysis.scored) > MOST_TEXTS
+        rows = np.arange(REFERENCE if self.is_sample else len(analysis.scored))  # in hash order, so at random
+        self._rows = np.union1d(rows, analysis.rows[wanted].clip(0)) if self.is_sample else rows
+        self.positions = analysis.scored[self._rows]
+
+    def numbers(self, positions: Ints) -> Ints:
+        """Where scored texts stand in the reading."""
+        return np.searchsorted(self._rows, self.analysis.rows[positions])
+
+    @cached_property
+    def reading(self) -> Reading:
+        return Reading([self.analysis.corpus.texts[position] for position in self.positions])
+
+    def unit(self, unit: str) -> str:
+        return unit.replace("words", "characters") if self.reading.is_unspaced else unit
+
+    @cached_property
+    def units(self) -> list[str]:
+        """Of the measures."""
+        return [self.unit(unit) for unit in MEASURE_UNITS]
+
+    @cached_property
+    def measures(self) -> tuple[Floats, Floats]:
+        return measures(self.reading)

@@ -1,0 +1,143 @@
+"""The evidence about a pair of texts, or about one text and its group."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from samehand.analysis import Analysis
+from samehand.arrays import Ints
+from samehand.corpus import DocumentId
+from samehand.errors import SamehandError
+from samehand.evidence import ScoreKind, TermKind
+from samehand.report import prose
+from samehand.report.context import Context
+from samehand.report.groups import Ties
+from samehand.report.pairs import examine, terms_of
+from samehand.report.traits import Trait, find_traits
+from samehand.scoring.fusion.measures import MEASURES
+
+Spans = tuple[tuple[int, int], ...]  # starts and stops in a text as it was read
+
+MOST_MEASURES = 6
+MOST_READ = 300  # members of a large collection's group
+
+
+@dataclass(frozen=True)
+class Contribution:
+    name: str
+    kind: TermKind
+    description: str
+    value: float  # in log-odds
+
+
+@dataclass(frozen=True)
+class Habit:
+    label: str
+    term: str
+    kind: TermKind
+    value: float  # its part of that term
+    spans: tuple[Spans, Spans]
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    unit: str
+    values: tuple[float, float]
+    usual: float  # the collection's mean
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """Print it to read it. What a method cannot say, or what needs absent texts, is None or empty."""
+
+    documents: tuple[DocumentId, ...]
+    score_kind: ScoreKind
+    score: float | None = None  # the pair's; for one text, its confidence
+    log_odds: float | None = None  # the sum of the terms
+    terms: tuple[Contribution, ...] = ()
+    habits: tuple[Habit, ...] = ()  # shared
+    differences: tuple[Habit, ...] = ()
+    measures: tuple[Measure, ...] = ()
+    copied: tuple[Spans, Spans] = ((), ())
+    flags: tuple[str, ...] = ()  # "topic", "copied"
+    group: tuple[DocumentId, ...] = ()  # for one text, and so are the traits
+    traits: tuple[Trait, ...] = ()
+    text: str = field(default="", compare=False)
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def explain(analysis: Analysis, a: int, b: int | None = None) -> Explanation:
+    if b is None:
+        return _explain_text(analysis, a)
+    ids = analysis.corpus.ids
+    if a == b:
+        raise SamehandError(f"Both texts are '{ids[a]}'. Give two different ones, or one alone.")
+    explanation = Explanation((ids[a], ids[b]), analysis.evidence.kind, **_about_pair(analysis, a, b))
+    return replace(explanation, text=prose.about_pair(analysis, a, b, explanation))
+
+
+def _about_pair(analysis: Analysis, a: int, b: int) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    pair, place, terms = np.array([a, b]), analysis.pair(a, b), None
+    if place is not None and not np.isnan(analysis.scores[place]):
+        found["score"] = analysis.score(a, b)
+        terms = terms_of(analysis, np.array([place]))
+    if terms:
+        found["terms"] = tuple(
+            Contribution(term.name, term.kind, term.description, float(value))
+            for term, (value,) in zip(*terms, strict=True)
+        )
+        found["log_odds"] = float(terms.values.sum())
+        found["flags"] = ("topic",) if terms.rest_on_topic()[0] else ()
+    context = Context(analysis, pair)
+    if not context.has_texts or analysis.rows[pair].min() < 0:
+        return found
+    [findings], numbers = examine(context, pair[None], terms), context.numbers(pair)
+
+    def spans(*both: Ints) -> Any:
+        inside = (context.reading.within(n, part).tolist() for n, part in zip(numbers, both, strict=True))
+        return tuple(tuple(map(tuple, part)) for part in inside)
+
+    habits = [
+        Habit(label, use.view.name, use.view.term.kind, use.value, spans(use.first, use.second))
+        for label, use in findings.uses
+    ]
+    return found | {
+        "habits": tuple(habit for habit in habits if habit.value > 0),
+        "differences": tuple(habit for habit in habits if habit.value < 0),
+        "measures": _measures(context, numbers) if terms else (),
+        "copied": spans(*findings.copied),
+        "flags": found.get("flags", ()) + ("copied",) * bool(findings.is_copy),
+    }
+
+
+def _measures(context: Context, numbers: Ints) -> tuple[Measure, ...]:
+    """Those in which the two texts are furthest from the usual."""
+    plain, z_scores = context.measures
+    order = np.argsort(-np.abs(z_scores[numbers]).sum(axis=0), kind="stable")[:MOST_MEASURES]
+    return tuple(
+        Measure(MEASURES[m], context.units[m], tuple(plain[numbers, m].tolist()), float(plain[:, m].mean()))
+        for m in order
+    )
+
+
+def _explain_text(analysis: Analysis, a: int) -> Explanation:
+    ties, group = Ties(analysis), int(analysis.labels[a])
+    [profile] = ties.profiles([group])
+    context = Context(analysis, profile.members[:MOST_READ])
+    traits = find_traits(context, [group])[0] if len(profile.members) > 1 else []
+    explanation = Explanation(
+        (analysis.corpus.ids[a],),
+        analysis.evidence.kind,
+        None if np.isnan(analysis.confidence[a]) else float(analysis.confidence[a]),
+        flags=("topic",) * profile.rests_on_topic,
+        group=tuple(analysis.corpus.ids[member] for member in profile.members),
+        traits=tuple(traits),
+    )
+    return replace(explanation, text=prose.about_text(ties, a, profile, explanation))

@@ -1,0 +1,141 @@
+"""How well each group holds together, in time near linear in the scored pairs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from samehand.analysis import Analysis
+from samehand.arrays import Floats, Ints
+from samehand.report.bridges import find_bridges
+
+MOST_BRIDGES = 5
+MOST_SEARCHED = 5000  # texts in a group
+
+
+class Link(NamedTuple):
+    first: int  # positions in the corpus
+    second: int
+    score: float
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    number: int
+    members: Ints  # the best fitting first
+    confidence: float | None
+    weakest: Link | None  # that member, its best link inside the group, and its mean score there
+    outsider: Link | None  # from a member
+    bridges: list[Link]
+    rests_on_topic: bool
+
+
+class Ties:
+    """The scored pairs, by the positions of their texts."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self.first, self.second = (
+            analysis.scored.astype(np.int32)[e] for e in analysis.evidence.pair_indices()
+        )
+        self.scores = np.nan_to_num(analysis.scores, nan=-1)
+        self.inside = analysis.labels[self.first] == analysis.labels[self.second]
+
+    @cached_property
+    def fit(self) -> Floats:
+        """Each text's mean score with the others in its group; NaN if it has none."""
+        if self.analysis.evidence.kind == "probability":
+            return self.analysis.confidence
+        size, scores = len(self.analysis.corpus), np.tile(self.scores[self.inside].clip(0), 2)
+        ends = np.r_[self.first[self.inside], self.second[self.inside]]
+        with np.errstate(invalid="ignore"):
+            return np.bincount(ends, scores, size) / np.bincount(ends, minlength=size)
+
+    @cached_property
+    def best_inside(self) -> Ints:
+        """For each text, the place of its best pair in its group; -1 for none."""
+        return self._best(self.inside)
+
+    @cached_property
+    def best_outside(self) -> Ints:
+        return self._best(~self.inside)
+
+    def link(self, place: int, start: int) -> Link | None:
+        if place < 0:
+            return None
+        return Link(start, int(self.first[place] + self.second[place]) - start, float(self.scores[place]))
+
+    def strongest(self, each: int) -> Ints:
+        """The places of every text's `each` best pairs."""
+        open_pairs = np.ones(len(self.scores), dtype=bool)
+        for _ in range(each):
+            best = self._best(open_pairs)
+            open_pairs[best[best >= 0]] = False
+        return np.flatnonzero(~open_pairs)
+
+    def profiles(self, groups: Sequence[int]) -> list[Profile]:
+        places = np.flatnonzero(self.inside)
+        owners = self.analysis.labels[self.first[places]]
+        order = np.argsort(owners, kind="stable")
+        starts = np.searchsorted(owners[order], np.arange(len(self.analysis.groups) + 1))
+        return [self._profile(group, places[order[starts[group] : starts[group + 1]]]) for group in groups]
+
+    def _best(self, allowed: Ints) -> Ints:
+        scores = np.where(allowed, self.scores, -1)
+        top, best = np.zeros(len(self.analysis.corpus), scores.dtype), np.full(len(self.analysis.corpus), -1)
+        for ends in (self.first, self.second):
+            np.maximum.at(top, ends, scores)
+        for ends in (self.first, self.second):
+            places = np.flatnonzero(scores == top[ends])
+            best[ends[places]] = places
+        return best
+
+    @cached_property
+    def _link_level(self) -> float:
+        """The score from which a pair, taken alone, counts as a link."""
+        evidence = self.analysis.evidence
+        if evidence.kind == "probability":
+            return 0.5
+        return float(np.partition(evidence.scores, -self.inside.sum())[-self.inside.sum()])
+
+    def _profile(self, group: int, places: Ints) -> Profile:
+        analysis = self.analysis
+        members = analysis.groups[group]
+        members = members[np.lexsort((analysis.rows[members], -self.fit[members]))]
+        rated = members[~np.isnan(self.fit[members])]
+        weakest = None
+        if len(rated) > 2 and (link := self.link(self.best_inside[rated[-1]], int(rated[-1]))):
+            weakest = link._replace(score=float(self.fit[rated[-1]]))
+        outside = self.best_outside[members]
+        nearest = np.argmax(np.where(outside >= 0, self.scores[outside], -1)) if outside.max() >= 0 else 0
+        known = len(rated) > 0 and analysis.evidence.kind == "probability"
+        return Profile(
+            group,
+            members,
+            float(self.fit[rated].mean()) if known else None,
+            weakest,
+            self.link(outside[nearest], int(members[nearest])),
+            self._bridges(places) if len(places) and 2 < len(members) <= MOST_SEARCHED else [],
+            self._rests_on_topic(places),
+        )
+
+    def _bridges(self, places: Ints) -> list[Link]:
+        # The final scores already follow the groups, so only the pairs' own scores can show a thin place.
+        own = self.analysis.evidence.scores[places]
+        blocks = self.analysis.constraints.blocks
+        first, second = blocks[self.first[places]], blocks[self.second[places]]
+        linked = (own >= self._link_level) & (first != second)
+        found = np.flatnonzero(linked)[find_bridges(first[linked], second[linked])[:MOST_BRIDGES]]
+        return [Link(int(self.first[places[n]]), int(self.second[places[n]]), float(own[n])) for n in found]
+
+    def _rests_on_topic(self, places: Ints) -> bool:
+        evidence = self.analysis.evidence
+        if evidence.contributions is None:
+            return False
+        sums = evidence.contributions[:, places[:: 1 + len(places) // 10_000]].sum(axis=1)
+        style, topic = (
+            sums[[term.kind == kind for term in evidence.terms]].sum() for kind in ("style", "topic")
+        )
+        return bool(topic > max(style, 0))

@@ -1,0 +1,105 @@
+"""The texts that the pictures show, with their scores and their tree."""
+
+from functools import cached_property
+
+import numpy as np
+
+from samehand.analysis import Analysis
+from samehand.arrays import Floats, Ints
+from samehand.evidence import logit
+from samehand.linkage import Tree
+from samehand.report.bootstrap import Bootstrap, resample
+from samehand.report.context import MOST_TEXTS
+from samehand.report.dendrogram import LIMIT, Axis, axis_of, grow
+from samehand.report.groups import Ties
+from samehand.report.labels import short_labels
+from samehand.report.layout import lay_out
+
+SAMPLED_GROUPS, SAMPLED_MEMBERS = 40, 8
+
+
+class Overview:
+    """Every scored text; of a large collection, a few from each of the largest groups, with their outsiders.
+
+    They are numbered in the order of the tree, in which each group is one stretch. Merge m of the tree
+    joins the texts `start:middle` and `middle:stop`, where `spans[m]` holds those three.
+    """
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self.ties = ties = Ties(analysis)
+        self.is_sample = len(analysis.corpus) > MOST_TEXTS
+        self.groups = [number for number, group in enumerate(analysis.groups) if len(group) > 1]
+        self.profiles = ties.profiles(self.groups[:SAMPLED_GROUPS] if self.is_sample else self.groups)
+        shown = self._sample() if self.is_sample else analysis.scored
+        self.is_drawable = len(shown) > 1 and bool((ties.scores >= 0).any())
+
+        number = np.full(len(analysis.corpus), -1, dtype=np.int32)
+        number[shown] = np.arange(len(shown))
+        among = np.flatnonzero((number[ties.first] >= 0) & (number[ties.second] >= 0) & (ties.scores >= 0))
+        places = np.full((len(shown), len(shown)), -1, dtype=np.int32)
+        first, second = number[ties.first[among]], number[ties.second[among]]
+        places[first, second] = places[second, first] = among
+        self.group_count = len(np.unique(analysis.labels[shown]))
+        self.tree = Tree(np.arange(len(shown)), np.empty((0, 3), dtype=int), np.empty(0))
+        if self.is_drawable:
+            self.tree = grow(self._own_scores(places), analysis.labels[shown])
+        order, self.spans, _ = self.tree
+        self.positions: Ints = shown[order]
+        self.places: Ints = places[np.ix_(order, order)]  # each pair's in the evidence; -1 if it has none
+        self.labels = analysis.labels[self.positions]
+        self.numbers = {position: number for number, position in enumerate(self.positions.tolist())}
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @cached_property
+    def scores(self) -> Floats:
+        """NaN for a pair that has none."""
+        return np.r_[self.ties.scores, np.nan][self.places]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return short_labels([self.analysis.corpus.ids[position] for position in self.positions])
+
+    @cached_property
+    def shades(self) -> tuple[float, float]:
+        """The scores at the two ends of the heat map's scale."""
+        if self.analysis.evidence.kind == "probability":
+            return 0.0, 1.0
+        low, high = np.nanquantile(self.scores, [0.02, 0.998]).tolist()
+        return low, max(high, low + 1e-3)
+
+    @cached_property
+    def axis(self) -> Axis:
+        return axis_of(self.tree, in_log_odds=self.analysis.evidence.kind == "probability")
+
+    @cached_property
+    def bootstrap(self) -> Bootstrap | None:
+        return resample(self.analysis, self.positions, self.places, self.spans)
+
+    @cached_property
+    def points(self) -> Floats:
+        return lay_out(np.nan_to_num(self.scores), self.labels, self.shades)
+
+    def _own_scores(self, places: Ints) -> Floats:
+        """From the pairs alone, as the bootstrap has them. The final probabilities blur a group's inside."""
+        evidence, known = self.analysis.evidence, places >= 0
+        scores = evidence.scores[places].astype(float) * known
+        if evidence.kind != "probability":
+            return scores
+        final = self.ties.scores[places]
+        scores = np.where(known & ((final == 0) | (final == 1)), final, scores)
+        return logit(scores.clip(1e-9, 1 - 1e-9)).clip(-LIMIT, LIMIT)
+
+    def _sample(self) -> Ints:
+        wanted = []
+        for profile in self.profiles:
+            wanted += [*profile.members[: SAMPLED_MEMBERS - 1], profile.members[-1]]
+            for link in filter(None, (profile.weakest, profile.outsider, *profile.bridges[:1])):
+                wanted += link[:2]
+        if len(self.profiles) < SAMPLED_GROUPS and len(self.ties.scores):
+            best = np.argsort(-self.ties.scores, kind="stable")[:SAMPLED_GROUPS]
+            wanted += [*self.ties.first[best], *self.ties.second[best]]
+        rows = np.unique(self.analysis.rows[np.array(wanted, dtype=int)])
+        return self.analysis.scored[rows[rows >= 0]]

@@ -1,0 +1,63 @@
+// The tree, cut into the slider's number of groups, and how that differs from the reported groups.
+function stretches(count) {
+  const starts = [0, ...data.merges.slice(size - count).map(([, middle]) => middle)].sort((a, b) => a - b);
+  return starts.map((start, n) => ({ start, stop: starts[n + 1] ?? size }));
+}
+
+const reported = stretches(data.groupCount);
+const lengthOf = ({ start, stop }) => stop - start;
+const within = (inner, outer) => inner.start >= outer.start && inner.stop <= outer.stop;
+
+/** Each part takes the colour of the group that it mostly is. `codes` has a colour for each text. */
+function cutInto(count) {
+  const parts = stretches(count);
+  const codes = new Array(size).fill(-1);
+  const used = new Set();
+  let spare = Object.keys(data.titles).length;
+  for (const part of [...parts].sort((a, b) => lengthOf(b) - lengthOf(a))) {
+    const group = Math.min(...data.groups.slice(part.start, part.stop));
+    if (lengthOf(part) === 1 && !(count === data.groupCount && group in data.titles)) continue;
+    const inherits = group in data.titles && !used.has(group);
+    part.code = inherits ? group : spare++;
+    part.title = inherits ? data.titles[group] : "New group";
+    used.add(group);
+    codes.fill(part.code, part.start, part.stop);
+  }
+  return { count, parts, codes };
+}
+
+function some(items, most) {
+  const rest = items.length > most ? `, and ${items.length - most} more` : "";
+  return [items.slice(0, most).map((item, n) => [n ? ", " : "", item]), rest];
+}
+
+function changesIn({ count, parts }) {
+  const called = (group) => html("bdi", {}, groupTitle(group.start) ?? data.names[group.start]);
+  if (count < data.groupCount) {
+    const joined = parts.map((part) => reported.filter((group) => within(group, part)));
+    return joined.filter((groups) => groups.length > 1).map((groups) => ["Joined: ", some(groups.map(called), 6), ". "]);
+  }
+  return reported.flatMap((group) => {
+    const pieces = parts.filter((part) => within(part, group)).sort((a, b) => lengthOf(b) - lengthOf(a));
+    const leaving = pieces.slice(1).flatMap(({ start, stop }) => everyText.slice(start, stop));
+    return leaving.length ? [[called(group), " loses ", some(leaving.slice(0, 999).map(name), 5), ". "]] : [];
+  });
+}
+
+function describeCut(cut) {
+  const groups = cut.parts.filter((part) => "code" in part).length;
+  const changes = changesIn(cut);
+  const merge = cut.count < data.groupCount ? size - cut.count - 1 : size - cut.count;
+  const step = cut.count < data.groupCount ? "Across the last join" : "Across the last split";
+  const tally = counted(groups, "group") + (cut.count > groups ? ` and ${cut.count - groups} alone` : "");
+  replace(
+    $("#changes"),
+    html("strong", {}, tally, changes.length ? ". " : ", as reported. "),
+    changes.length ? `${step}: ${inWords(data.heights[merge])}. ` : "Move the slider to see what would join or split next.",
+    changes.slice(0, 12),
+    changes.length > 12 && `And ${changes.length - 12} more changes.`,
+  );
+  $("#slider").setAttribute("aria-valuetext", tally);
+  $("#reset").disabled = cut.count === data.groupCount;
+}
+

@@ -1,0 +1,188 @@
+"""What the page's scripts need, as JSON values of bounded size. Texts are numbered as in the Overview."""
+
+import base64
+from typing import Any
+
+import numpy as np
+
+from samehand.arrays import Array, Ints
+from samehand.evidence import condense
+from samehand.report.colouring import categorise, columns_of
+from samehand.report.context import Context
+from samehand.report.dendrogram import mean_across
+from samehand.report.labels import group_title, visible
+from samehand.report.overview import Overview
+from samehand.report.pairs import FLAGS, examine, terms_of
+from samehand.report.prose import KIND_TITLES
+from samehand.scoring.fusion.measures import MEASURES
+from samehand.wording import SCALE
+
+MOST_EXAMINED = 3000  # pairs with their habits
+MOST_WITH_TERMS = 20_000  # pairs
+MOST_SPANS = 300_000
+MOST_TEXT_BYTES = 4_000_000
+LONGEST_EXCERPT = 30_000  # characters
+MOST_COLUMNS = 100
+FULL_SCORE, NO_SCORE = 65_534, 65_535
+
+
+def build_payload(overview: Overview, context: Context) -> dict[str, Any]:
+    analysis, positions = overview.analysis, overview.positions.tolist()
+    corpus, knowledge = analysis.corpus, analysis.knowledge
+    groups = set(overview.labels.tolist()).intersection(overview.groups)
+    answers = [(*pair, True) for pair in knowledge.must_link] + [(*p, False) for p in knowledge.cannot_link]
+    texts = _excerpts([corpus.texts[position] for position in positions]) if context.has_texts else None
+    examined = _pairs_to_examine(overview)
+    return {
+        "method": analysis.method,
+        "probabilities": analysis.evidence.kind == "probability",
+        "isSample": overview.is_sample,
+        "words": {"scale": SCALE, "flags": FLAGS, "kinds": KIND_TITLES},
+        "ids": [str(corpus.ids[position]) for position in positions],
+        "names": overview.names,
+        "hashes": [corpus.hashes[position][:16] for position in positions],
+        "groups": overview.labels.tolist(),
+        "titles": {group: group_title(analysis, group) for group in sorted(groups)},
+        "earlier": [
+            [str(corpus.ids[a]), str(corpus.ids[b]), same] for a, b, same in answers[:MOST_WITH_TERMS]
+        ],
+        "scores": _encode(_quantised(condense(overview.scores))),
+        "texts": texts,
+        "lengths": [len(corpus.texts[position]) for position in positions],
+        **_pictures(overview),
+        **_terms(overview, examined),
+        **(_habits(overview, context, examined, texts) if texts else {}),
+    }
+
+
+def _pictures(overview: Overview) -> dict[str, Any]:
+    depths, ticks = overview.axis
+    bootstrap = overview.bootstrap
+    columns = list(columns_of(overview.analysis).items())[:MOST_COLUMNS]
+    return {
+        "shades": overview.shades,
+        "groupCount": overview.group_count,
+        "merges": overview.spans.tolist(),
+        "heights": _rounded(mean_across(np.nan_to_num(overview.scores), overview.spans), 7),
+        "depths": _rounded(depths),
+        "ticks": ticks,
+        "support": bootstrap and _rounded(bootstrap.support),
+        "consensus": bootstrap
+        and {
+            "order": bootstrap.order.tolist(),
+            "stems": _rounded(bootstrap.stems),
+            "forks": _rounded(np.array(bootstrap.forks)),
+        },
+        "points": _rounded(overview.points),
+        "columns": [
+            {"name": visible(name), **categorise([cells[p] for p in overview.positions])._asdict()}
+            for name, cells in columns
+        ],
+    }
+
+
+def _pairs_to_examine(overview: Overview) -> Ints:
+    """All, if they are few. Otherwise those that the page links to, then every text's best, second best..."""
+    size = len(overview)
+    named = [
+        [overview.numbers[link.first], overview.numbers[link.second]]
+        for profile in overview.profiles
+        for link in (profile.weakest, profile.outsider, *profile.bridges)
+        if link and link.first in overview.numbers and link.second in overview.numbers
+    ]
+    table = np.nan_to_num(overview.scores, nan=-1) - np.eye(size)
+    nearest = np.argsort(-table, axis=1, kind="stable")[:, : min(size - 1, 2 * MOST_EXAMINED // size + 1)]
+    ranked = np.stack(np.broadcast_arrays(np.arange(size), nearest.T), axis=-1).reshape(-1, 2)
+    pairs = np.sort(np.vstack([ranked[:size], np.array(named, dtype=int).reshape(-1, 2), ranked[size:]]))
+    first_seen = np.sort(np.unique(pairs @ (size, 1), return_index=True)[1])
+    return pairs[first_seen[:MOST_EXAMINED]]
+
+
+def _terms(overview: Overview, examined: Ints) -> dict[str, Any]:
+    size = len(overview)
+    first, second = np.triu_indices(size, 1) if size * (size - 1) // 2 <= MOST_WITH_TERMS else examined.T
+    known = overview.places[first, second] >= 0
+    first, second = first[known], second[known]
+    if not (terms := terms_of(overview.analysis, overview.places[first, second])):
+        return {}
+    return {
+        "terms": [vars(term) for term in terms.terms],
+        "termPairs": _encode((first * size + second).astype("<u4")),
+        "termValues": _encode(terms.values.T.astype("<f4")),
+        "onTopic": _encode(terms.rest_on_topic().astype("u1")),
+    }
+
+
+def _habits(overview: Overview, context: Context, pairs: Ints, texts: list[str]) -> dict[str, Any]:
+    """`habits` names each; `places` has each text's uses of them: a count, then starts and lengths."""
+    places = overview.places[tuple(pairs.T)]
+    terms = terms_of(overview.analysis, places.clip(0))
+    if terms:
+        terms.values[:, places < 0] = 0
+    findings = examine(context, overview.positions[pairs], terms)
+    numbers = context.numbers(overview.positions).tolist()
+    most = max(3, MOST_SPANS // (1 + sum(2 * len(found.uses) + 2 for found in findings)))
+
+    def flat(text: int, spans: Ints) -> list[int]:
+        inside = context.reading.within(numbers[text], spans[:most]).tolist()
+        return [
+            len(spans),
+            *(n for start, stop in inside if stop <= len(texts[text]) for n in (start, stop - start)),
+        ]
+
+    habits: dict[tuple[str, int], tuple[int, str, str, str]] = {}
+    uses: list[dict[int, list[int]]] = [{} for _ in texts]
+    records = {}
+    for (a, b), found in zip(pairs.tolist(), findings, strict=True):
+        record: dict[str, Any] = {"habits": []}
+        for label, use in found.uses:
+            if (key := (use.view.name, use.feature)) not in habits:
+                habits[key] = len(habits), label, use.view.name, use.view.term.kind
+            habit = habits[key][0]
+            record["habits"] += [habit, round(use.value, 3)]
+            for text, spans in ((a, use.first), (b, use.second)):
+                if len(spans) and habit not in uses[text]:
+                    uses[text][habit] = flat(text, spans)
+        if len(found.copied[0]):
+            record |= {
+                "copied": [flat(a, found.copied[0]), flat(b, found.copied[1])],
+                "isCopy": bool(found.is_copy),
+            }
+        records[a * len(texts) + b] = record
+    found_all = {"pairs": records, "habits": [habit[1:] for habit in habits.values()], "places": uses}
+    if not terms:
+        return found_all
+    plain, z_scores = context.measures
+    return found_all | {
+        "measures": list(zip(MEASURES, context.units, _rounded(plain.mean(axis=0), 2), strict=True)),
+        "measureValues": _rounded(plain[numbers], 2),
+        "measureScores": _rounded(z_scores[numbers], 1),
+    }
+
+
+def _excerpts(texts: list[str]) -> list[str]:
+    """The texts, cut to the longest length at which they fit."""
+    longest = LONGEST_EXCERPT
+    while sum(_stored_size(text[:longest]) for text in texts) > MOST_TEXT_BYTES:
+        longest = longest * 3 // 4
+    return [text[:longest] for text in texts]
+
+
+def _stored_size(text: str) -> int:
+    return len(text.encode()) + 5 * sum(map(text.count, '<"\\\n'))
+
+
+def _quantised(scores: Array) -> Array:
+    """Only 0 and 1 themselves, which are the user's answers, get the codes at the ends."""
+    codes = np.where(
+        (scores > 0) & (scores < 1), np.clip(scores * FULL_SCORE, 1, FULL_SCORE - 1), scores * FULL_SCORE
+    )
+    return np.nan_to_num(codes.round(), nan=NO_SCORE).astype("<u2")
+
+
+def _encode(array: Array) -> str:
+    return base64.b64encode(np.ascontiguousarray(array).tobytes()).decode()
+
+
+def _rounded(array: Array, digits: int = 4) -> list[Any]:
+    return array.astype(float).round(digits).tolist()

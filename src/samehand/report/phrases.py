@@ -1,0 +1,174 @@
+"""An n-gram in plain words, from one place where it stands."""
+
+import unicodedata
+from collections.abc import Callable
+
+import numpy as np
+
+from samehand.scoring.fusion import streams
+from samehand.scoring.fusion.places import Reading
+from samehand.scoring.fusion.tokens import (
+    CAPITAL,
+    DIGITS,
+    HAN,
+    HIRAGANA,
+    KATAKANA,
+    LINE,
+    LOWER,
+    MARK,
+    SPACE,
+    UNSPACED,
+    UPPER,
+)
+from samehand.scoring.fusion.views import View
+
+CONTEXT = 30  # characters on each side of an example
+
+_STAND_INS = {
+    LOWER: "word",
+    CAPITAL: "Word",
+    UPPER: "WORD",
+    DIGITS: "7",
+    HAN: "字",
+    HIRAGANA: "あ",
+    KATAKANA: "ア",
+    UNSPACED: "◌",
+}
+_KINDS = {
+    LOWER: "a small letter",
+    CAPITAL: "a capital",
+    UPPER: "a word in capitals",
+    DIGITS: "a number",
+    HAN: "a Han character",
+    HIRAGANA: "hiragana",
+    KATAKANA: "katakana",
+    UNSPACED: "a letter",
+}
+_NOUNS = _KINDS | {LOWER: "a word", CAPITAL: "a capitalised word"}
+_CASED = (LOWER, CAPITAL, UPPER)
+_MARK_NAMES = {
+    ".": "a full stop",
+    ",": "a comma",
+    ";": "a semicolon",
+    ":": "a colon",
+    "'": "a straight apostrophe",
+    "’": "a curly apostrophe",
+    '"': "a straight quotation mark",
+    "“": "a curly opening quotation mark",
+    "”": "a curly closing quotation mark",
+    "-": "a hyphen",
+    "—": "a long dash",
+    "\n": "a line break",
+}
+
+
+def describe(reading: Reading, view: View, start: int, stop: int) -> str:
+    if view.stream is streams.marks_in_place:
+        return _mark(reading, start, stop)
+    if view.stream is streams.shapes:
+        return _pattern(reading, start, stop)
+    if view.stream is streams.frames:
+        return _frame(reading, start, stop)
+    text = reading.joined[start:stop]
+    if view.stream is streams.masked:
+        text = "".join(
+            "•" if hidden else c for c, hidden in zip(text, reading.blanked[start:stop], strict=True)
+        )
+    if view.stream is streams.characters or view.stream is streams.masked:
+        return f"the characters {_quoted(text.replace(' ', '␣'))}"
+    if view.stream is not streams.names and view.stream is not streams.short_words:  # these two heed case
+        text = text.lower()
+    return _WORDS.get(view.stream, _quoted)(text)
+
+
+def example(reading: Reading, start: int, stop: int) -> tuple[str, str, str]:
+    """What comes before a span, the span, and what follows."""
+    bounds = reading.tokens.bounds
+    text = int(np.searchsorted(bounds, start, "right")) - 1
+    reach = CONTEXT if reading.joined[max(start - 9, 0) : stop + 9].count(" ") else CONTEXT // 3
+    low, high = max(bounds[text], start - reach), min(bounds[text + 1], stop + reach)
+    before, after = reading.joined[low:start], reading.joined[stop:high]
+    if low > bounds[text]:
+        before = "…" + before[before.find(" ") + 1 :]
+    if high < bounds[text + 1]:
+        after = (after.rpartition(" ")[0] or after) + "…"
+    return before.replace("\n", "¶"), reading.joined[start:stop].replace("\n", "¶"), after.replace("\n", "¶")
+
+
+def _quoted(text: str) -> str:
+    return "“" + text.replace("\n", "¶") + "”"
+
+
+def _stem(word: str) -> str:
+    return f"words that begin {_quoted(word[: streams.STEM])}" if len(word) > streams.STEM else _quoted(word)
+
+
+_WORDS: dict[object, Callable[[str], str]] = {
+    streams.stems: _stem,
+    streams.clause_openers: lambda word: f"{_quoted(word)} to open a clause",
+    streams.word_lengths: lambda word: f"words of {min(len(word), 14)}{'+' * (len(word) > 13)} letters",
+}
+
+
+def _pattern(reading: Reading, start: int, stop: int) -> str:
+    shapes = (_STAND_INS.get(kind, text) for kind, text, _ in _tokens(reading, start, stop))
+    return f"the pattern {_quoted(''.join(shapes).strip(' '))}"
+
+
+def _frame(reading: Reading, start: int, stop: int) -> str:
+    tokens = [token for token in _tokens(reading, start, stop) if token[0] != SPACE]
+    names = [
+        _NOUNS[kind] if hidden or kind == DIGITS else _MARK_NAMES.get(text, _quoted(text))
+        for kind, text, hidden in tokens
+    ]
+    if all(name.startswith("“") for name in names):
+        return _quoted(reading.joined[start:stop])
+    return ", then ".join(names)
+
+
+def _mark(reading: Reading, start: int, stop: int) -> str:
+    tokens = reading.tokens
+    spaced = reading.joined[start] == " "
+    mark = reading.joined[start + spaced : stop]
+    name = _MARK_NAMES.get(mark, _quoted(mark))
+    if len(mark) > 1:
+        return name
+    at = int(np.searchsorted(tokens.starts, tokens.starts.dtype.type(start + spaced)))
+    before, after, beyond = (
+        int(tokens.kinds[at + step]) if 0 <= at + step < len(tokens.kinds) else 0 for step in (-1, 1, 2)
+    )
+    if mark == "\n":
+        if LINE in (before, after):
+            return "an empty line" + (f", then {_KINDS[after]}" if after in _KINDS else "")
+        if before == MARK:
+            name += f" after {_MARK_NAMES.get(reading.joined[start - 1], _quoted(reading.joined[start - 1]))}"
+    elif before in _CASED and after == LOWER:
+        return f"{name} inside {_NOUNS[before]}"
+    opening = mark in "\"'" or unicodedata.category(mark) in ("Ps", "Pi", "Sc")
+    if before == LINE:
+        name += " at the start of a line"
+    elif spaced and opening and after == SPACE:
+        return f"{name} between spaces"
+    elif spaced and not opening:
+        name = f"a space before {name}"
+    elif before in _NOUNS and before != LOWER:
+        name += f" after {_NOUNS[before]}"
+    if after == LINE:
+        return f"{name} at the end of a line"
+    if after == SPACE and beyond in _KINDS:
+        return f"{name}, then {_KINDS[beyond]}"
+    if after in _KINDS:
+        tight = after < HAN and mark != "\n" and not opening
+        return f"{name}, then {_KINDS[after]}{' with no space' * tight}"
+    return name
+
+
+def _tokens(reading: Reading, start: int, stop: int) -> list[tuple[int, str, bool]]:
+    """Each token's kind and text, and whether the style views hide it."""
+    tokens = reading.tokens
+    first, last = np.searchsorted(tokens.starts, np.array([start, stop], dtype=tokens.starts.dtype))
+    columns = (column[first:last].tolist() for column in (tokens.starts, tokens.lengths, tokens.kinds))
+    return [
+        (kind, reading.joined[place : place + length], kind >= LOWER and bool(reading.blanked[place]))
+        for place, length, kind in zip(*columns, strict=True)
+    ]

@@ -1,0 +1,113 @@
+"""texts.jsonl, and finding the texts again for a result that was saved without them."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from samehand.corpus import Corpus, ReadOptions, read_corpus
+from samehand.corpus.cleaning import clean, fold_typography
+from samehand.corpus.splitting import WHOLE
+from samehand.corpus.tables import open_tables
+from samehand.errors import SamehandError, counted, name_some
+from samehand.withheld import Withheld, fields_of
+
+
+def format_texts(corpus: Corpus) -> bytes:
+    rows = (
+        {
+            "id": corpus.ids[position],
+            "sha256": corpus.hashes[position],
+            "format": corpus.formats[position] if corpus.formats else "",
+            "encoding": corpus.encodings[position] if corpus.encodings else "",
+            "metadata": {name: column[position] for name, column in corpus.metadata.items()},
+            **({"length": corpus.lengths[position]} if isinstance(corpus, Withheld) else {"text": text}),
+        }
+        for position, text in enumerate(corpus.texts)
+    )
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
+
+
+def read_texts(path: Path, record: Mapping[str, Any]) -> Corpus:
+    """`record` is result.json."""
+    with path.open("rb") as lines:
+        rows = [json.loads(line) for line in lines]
+
+    def column(name: str) -> tuple:
+        return tuple(row[name] for row in rows)
+
+    fields = {
+        "ids": column("id"),
+        "metadata": {name: tuple(row["metadata"][name] for row in rows) for name in rows[0]["metadata"]},
+        "formats": column("format"),
+        "encodings": column("encoding"),
+        "sources": record["inputs"],
+        "skipped": record["skipped"],
+        "language": record["collection"]["language"],
+        "genre": record["collection"]["genre"],
+    }
+    if record["excerpts"]:
+        return Corpus(texts=column("text"), **fields)
+    return Withheld(texts=("",) * len(rows), digests=column("sha256"), lengths=column("length"), **fields)
+
+
+def recover(corpus: Withheld, inputs: Sequence[Path]) -> Corpus:
+    """Texts are known by their hashes, so neither the files' names nor the first run's options matter."""
+    wanted, found = set(corpus.hashes), {_hash(""): ""}
+    cuts = defaultdict(list)
+    for whole, length in zip(corpus.metadata.get(WHOLE, ()), corpus.lengths, strict=False):
+        cuts[Path(whole).name].append(length)
+    for batch in _readings(corpus, inputs):
+        for spelling in (str, fold_typography):
+            for name, text in batch:
+                text = spelling(text)
+                for part in (text, *_parts(text, cuts.get(Path(name).name, ()))):
+                    if (digest := _hash(part)) in wanted:
+                        found[digest] = part
+            if wanted <= found.keys():
+                return Corpus(**fields_of(corpus) | {"texts": tuple(found[d] for d in corpus.hashes)})
+    missing = [
+        document for document, digest in zip(corpus.ids, corpus.hashes, strict=True) if digest not in found
+    ]
+    raise SamehandError(
+        f"{counted(len(missing), 'text')} of this result changed, or cannot be found in {name_some(inputs)}: "
+        f"{name_some(missing)}. Give the files as they were, or run 'samehand cluster' again."
+    )
+
+
+def _readings(corpus: Corpus, inputs: Sequence[Path]) -> Iterator[list[tuple[str, str]]]:
+    """Names and texts, read in each way that the first run may have: by encoding, and by column."""
+    failure, succeeded = None, False
+    for encoding in (None, *sorted(set(corpus.encodings) - {""})):
+        for column in _text_columns(inputs, encoding):
+            try:
+                read = read_corpus(inputs, ReadOptions(text_column=column, encoding=encoding))
+            except SamehandError as error:
+                failure = failure or error
+                continue
+            succeeded = True
+            yield list(zip(map(str, read.ids), read.texts, strict=True))
+            yield [("", clean(cell)) for cells in read.metadata.values() for cell in cells]
+    if failure and not succeeded:
+        raise failure
+
+
+def _text_columns(inputs: Sequence[Path], encoding: str | None) -> Iterator[str | None]:
+    yield None
+    for path in inputs:
+        with suppress(SamehandError):  # it is no table
+            for table in open_tables(path, lambda name: False, ReadOptions(encoding=encoding)):
+                yield from sorted(table.columns, key=lambda name: -sum(map(len, table.columns[name])))[:5]
+
+
+def _parts(text: str, lengths: Sequence[int]) -> Iterator[str]:
+    for length in lengths:
+        yield text[:length]
+        text = text[length:].lstrip()
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

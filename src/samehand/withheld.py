@@ -1,0 +1,80 @@
+"""Collections that were saved without their texts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from samehand.corpus import Corpus
+from samehand.corpus.splitting import WHOLE
+
+ASK_FOR_INPUTS = (
+    "This result was saved without its texts. Give the original files with --inputs, "
+    "or in Python with samehand.load(folder, inputs=[...])."
+)
+LONGEST_LABEL = 100  # characters: a longer cell is prose
+QUOTED = 12  # characters in a row, which a cell may not share with its text
+
+
+@dataclass(frozen=True, eq=False)
+class Withheld(Corpus):
+    """Its texts are empty strings. Their hashes and lengths are those of the real ones."""
+
+    digests: tuple[str, ...] = ()
+    lengths: tuple[int, ...] = ()
+
+    @cached_property
+    def hashes(self) -> tuple[str, ...]:
+        return self.digests
+
+
+def withhold(corpus: Corpus) -> Withheld:
+    """Without the texts, and without the metadata columns that quote them."""
+    if isinstance(corpus, Withheld):
+        return corpus
+    return Withheld(
+        **fields_of(corpus)
+        | {
+            "texts": ("",) * len(corpus),
+            "metadata": {
+                name: cells
+                for name, cells in corpus.metadata.items()
+                if name == WHOLE or not _quotes(cells, corpus.texts)
+            },
+        },
+        digests=corpus.hashes,
+        lengths=tuple(map(len, corpus.texts)),
+    )
+
+
+def fields_of(corpus: Corpus) -> dict[str, Any]:
+    return {name: getattr(corpus, name) for name in Corpus.__dataclass_fields__}
+
+
+def without_words(details: Mapping[str, Any]) -> dict[str, Any]:
+    """A method's details, less every list or table that has strings in it."""
+
+    def has_strings(value: Any) -> bool:
+        if isinstance(value, list | tuple):
+            return any(map(has_strings, value))
+        return isinstance(value, str | Mapping)
+
+    return {
+        name: value for name, value in details.items() if isinstance(value, str) or not has_strings(value)
+    }
+
+
+def _quotes(cells: tuple[str, ...], texts: tuple[str, ...]) -> bool:
+    """A short label, such as a place, turns up in a few texts by chance. A keyword does so in many."""
+    found = filled = 0
+    for cell, text in zip(cells, texts, strict=True):
+        if len(cell) > LONGEST_LABEL:
+            return True
+        if len(cell.encode(errors="replace")) < 4 or not any(map(str.isalpha, cell)):
+            continue
+        cell, text = " ".join(cell.casefold().split()), text.casefold()
+        if any(cell[start : start + QUOTED] in text for start in range(len(cell) - QUOTED + 1)):
+            return True
+        filled += 1
+        found += cell in text
+    return found > 0.2 * filled
