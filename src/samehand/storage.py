@@ -84,7 +84,7 @@ def load(folder: Path, inputs: Sequence[Path] = ()) -> Analysis:
             record, read_texts(folder / "texts.jsonl", record), unpack(folder / "evidence.npz")
         )
     if inputs and isinstance(analysis.corpus, Withheld):
-        return replace(analysis, corpus=recover(analysis.corpus, inputs))
+        return replace(analysis, corpus=recover(analysis.corpus, inputs, analysis.knowledge.accounts))
     return analysis
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from samehand.accounts import join
 from samehand.corpus import Corpus, ReadOptions, read_corpus
 from samehand.corpus.cleaning import clean, fold_typography
 from samehand.corpus.splitting import WHOLE
@@ -54,19 +55,17 @@ def read_texts(path: Path, record: Mapping[str, Any]) -> Corpus:
     return Withheld(texts=("",) * len(rows), digests=column("sha256"), lengths=column("length"), **fields)
 
 
-def recover(corpus: Withheld, inputs: Sequence[Path]) -> Corpus:
-    """Texts are known by their hashes, so neither the files' names nor the first run's options matter."""
+def recover(corpus: Withheld, inputs: Sequence[Path], accounts: Mapping[str, int]) -> Corpus:
+    """Texts are known by their hashes, so the options of the first run need not be given again."""
     wanted, found = set(corpus.hashes), {_hash(""): ""}
     cuts = defaultdict(list)
     for whole, length in zip(corpus.metadata.get(WHOLE, ()), corpus.lengths, strict=False):
         cuts[Path(whole).name].append(length)
     for batch in _readings(corpus, inputs):
         for spelling in (str, fold_typography):
-            for name, text in batch:
-                text = spelling(text)
-                for part in (text, *_parts(text, cuts.get(Path(name).name, ()))):
-                    if (digest := _hash(part)) in wanted:
-                        found[digest] = part
+            for text in _candidates([(name, spelling(text)) for name, text in batch], cuts, accounts):
+                if (digest := _hash(text)) in wanted:
+                    found[digest] = text
             if wanted <= found.keys():
                 return Corpus(**fields_of(corpus) | {"texts": tuple(found[d] for d in corpus.hashes)})
     missing = [
@@ -103,10 +102,19 @@ def _text_columns(inputs: Sequence[Path], encoding: str | None) -> Iterator[str 
                 yield from sorted(table.columns, key=lambda name: -sum(map(len, table.columns[name])))[:5]
 
 
-def _parts(text: str, lengths: Sequence[int]) -> Iterator[str]:
-    for length in lengths:
-        yield text[:length]
-        text = text[length:].lstrip()
+def _candidates(
+    named: list[tuple[str, str]], cuts: Mapping[str, list[int]], accounts: Mapping[str, int]
+) -> Iterator[str]:
+    """The texts whole, cut into parts of the stored lengths, and pooled by account."""
+    pooled = defaultdict(list)
+    for name, text in named:
+        yield text
+        if name in accounts:
+            pooled[accounts[name]].append(text)
+        for length in cuts.get(Path(name).name, ()):
+            yield text[:length]
+            text = text[length:].lstrip()
+    yield from map(join, pooled.values())
 
 
 def _hash(text: str) -> str:

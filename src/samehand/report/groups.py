@@ -26,10 +26,22 @@ class Profile:
     number: int
     members: Ints  # the best fitting first
     confidence: float | None
+    signed: int  # how many of its texts have a known author
     weakest: Link | None  # that member, its best link inside the group, and its mean score there
     outsider: Link | None  # from a member
     bridges: list[Link]
     rests_on_topic: bool
+
+
+def listed_groups(analysis: Analysis) -> list[int]:
+    """Those of several texts, and those of a known author. The other texts are alone."""
+    return sorted({*np.flatnonzero(np.bincount(analysis.labels) > 1).tolist(), *analysis.names})
+
+
+def confidence_of(analysis: Analysis, members: Ints) -> float | None:
+    """The mean over the texts that are not signed: the others would lend them their certainty."""
+    values = analysis.confidence[members[~np.isin(members, list(analysis.knowledge.known))]]
+    return None if np.isnan(values).all() else float(np.nanmean(values))
 
 
 class Ties:
@@ -110,11 +122,11 @@ class Ties:
             weakest = link._replace(score=float(self.fit[rated[-1]]))
         outside = self.best_outside[members]
         nearest = np.argmax(np.where(outside >= 0, self.scores[outside], -1)) if outside.max() >= 0 else 0
-        known = len(rated) > 0 and analysis.evidence.kind == "probability"
         return Profile(
             group,
             members,
-            float(self.fit[rated].mean()) if known else None,
+            confidence_of(analysis, members),
+            sum(member in analysis.knowledge.known for member in members.tolist()),
             weakest,
             self.link(outside[nearest], int(members[nearest])),
             self._bridges(places) if len(places) and 2 < len(members) <= MOST_SEARCHED else [],

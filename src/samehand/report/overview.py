@@ -11,7 +11,7 @@ from samehand.linkage import Tree
 from samehand.report.bootstrap import Bootstrap, resample
 from samehand.report.context import MOST_TEXTS
 from samehand.report.dendrogram import LIMIT, Axis, axis_of, grow
-from samehand.report.groups import Ties
+from samehand.report.groups import Ties, listed_groups
 from samehand.report.labels import short_labels
 from samehand.report.layout import lay_out
 
@@ -29,7 +29,7 @@ class Overview:
         self.analysis = analysis
         self.ties = ties = Ties(analysis)
         self.is_sample = len(analysis.corpus) > MOST_TEXTS
-        self.groups = [number for number, group in enumerate(analysis.groups) if len(group) > 1]
+        self.groups = listed_groups(analysis)
         self.profiles = ties.profiles(self.groups[:SAMPLED_GROUPS] if self.is_sample else self.groups)
         shown = self._sample() if self.is_sample else analysis.scored
         self.is_drawable = len(shown) > 1 and bool((ties.scores >= 0).any())

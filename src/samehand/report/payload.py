@@ -30,7 +30,7 @@ def build_payload(overview: Overview, context: Context) -> dict[str, Any]:
     analysis, positions = overview.analysis, overview.positions.tolist()
     corpus, knowledge = analysis.corpus, analysis.knowledge
     groups = set(overview.labels.tolist()).intersection(overview.groups)
-    answers = [(*pair, True) for pair in knowledge.must_link] + [(*p, False) for p in knowledge.cannot_link]
+    answers = [(*pair, same) for same in (True, False) for pair in knowledge.pairs(same)]
     texts = _excerpts([corpus.texts[position] for position in positions]) if context.has_texts else None
     examined = _pairs_to_examine(overview)
     return {

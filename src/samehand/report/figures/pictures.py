@@ -153,7 +153,7 @@ def scatter(overview: Overview, column: str | None) -> Figure:
 
 def colouring(overview: Overview, column: str | None) -> Colouring:
     if column is None:
-        titles = [group_title(overview.analysis, group) for group in overview.groups[:MOST_CATEGORIES]]
+        titles = [group_title(overview.analysis, group) for group in range(MOST_CATEGORIES)]
         return Colouring(titles, _group_codes(overview), ordered=False)
     cells = columns_of(overview.analysis)[column]
     return categorise([cells[position] for position in overview.positions])
@@ -169,7 +169,7 @@ def _canvas(wide: float, high: float) -> tuple[Figure, Axes]:
 
 
 def _group_codes(overview: Overview) -> list[int]:
-    return np.where(overview.labels < len(overview.groups), overview.labels, -1).tolist()
+    return np.where(np.isin(overview.labels, overview.groups), overview.labels, -1).tolist()
 
 
 def _colour(code: int) -> str:

@@ -13,10 +13,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from samehand import settings, wording
 from samehand.analysis import Analysis
+from samehand.attribution import attribute
 from samehand.errors import counted
 from samehand.methods import METHODS
 from samehand.report import labels, prose
 from samehand.report.context import Context
+from samehand.report.groups import listed_groups
 from samehand.report.overview import Overview
 from samehand.report.payload import build_payload
 from samehand.report.traits import find_traits, rate
@@ -47,6 +49,7 @@ def render_page(analysis: Analysis) -> bytes:
             **findings(analysis),
             overview=overview,
             traits=traits,
+            attribution=attribute(analysis),
             copies=_groups_with_copies(overview, payload),
             withheld=isinstance(analysis.corpus, Withheld),
             sources=list(islice(analysis.corpus.sources.items(), MOST_LISTED)),
@@ -64,11 +67,12 @@ def render_page(analysis: Analysis) -> bytes:
 
 def findings(analysis: Analysis) -> dict[str, Any]:
     """What the report and the notebook's summary both start from."""
-    alone = np.flatnonzero(np.bincount(analysis.labels)[analysis.labels] == 1)
+    alone = np.flatnonzero(~np.isin(analysis.labels, listed_groups(analysis)))
     return {
         "analysis": analysis,
         "ids": analysis.corpus.ids,
         "probabilities": analysis.evidence.kind == "probability",
+        "unit": wording.unit(analysis),
         "alone": alone.tolist(),
         "group_count": len(analysis.groups) - len(alone),
     }

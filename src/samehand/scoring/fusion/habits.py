@@ -20,7 +20,7 @@ from samehand.scoring.fusion.views import VIEWS, View
 
 PER_VIEW = 6  # candidates
 MOST_STYLE, MOST_TOPIC, MOST_DIFFERENT = 8, 5, 4
-LEAST_VALUE = 0.005  # in log-odds
+LEAST_VALUE = 0.01  # in log-odds
 
 _UNITS = {
     "sentences without a capital": "per 100 sentences",

@@ -13,7 +13,7 @@ function cutInto(count) {
   const parts = stretches(count);
   const codes = new Array(size).fill(-1);
   const used = new Set();
-  let spare = Object.keys(data.titles).length;
+  let spare = 1 + Math.max(-1, ...Object.keys(data.titles));
   for (const part of [...parts].sort((a, b) => lengthOf(b) - lengthOf(a))) {
     const group = Math.min(...data.groups.slice(part.start, part.stop));
     if (lengthOf(part) === 1 && !(count === data.groupCount && group in data.titles)) continue;

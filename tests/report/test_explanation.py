@@ -1,0 +1,184 @@
+import math
+import random
+import re
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+import pytest
+from invented import invented_texts
+
+import samehand
+from samehand.corpus.cleaning import clean
+from samehand.evidence import logit
+from samehand.scoring.fusion import places
+
+A, B, OTHER = "letter-06.txt", "letter-16.txt", "letter-08.txt"
+
+
+def test_the_terms_add_up_to_the_score(demo):
+    for a, b in list(combinations(demo.ids, 2))[::17]:
+        found = demo.explain(a, b)
+        assert sum(term.value for term in found.terms) == pytest.approx(found.log_odds)
+        assert 1 / (1 + math.exp(-found.log_odds)) == pytest.approx(demo.score(a, b)) == found.score
+        own = demo._analysis.contributions(demo.ids.index(a), demo.ids.index(b))
+        assert [(t.name, t.kind, pytest.approx(t.value)) for t in found.terms] == [
+            (term.name, term.kind, value) for term, value in own
+        ]
+
+
+def test_habits_are_parts_of_their_terms(demo):
+    alike, unlike = demo.explain(A, B), demo.explain(A, OTHER)
+    assert alike.habits and unlike.differences
+    for found in (alike, unlike):
+        shares = Counter()
+        terms = {term.name: term.value for term in found.terms}
+        for habit in found.habits + found.differences:
+            assert habit.value / terms[habit.term] > 0
+            shares[habit.term] += habit.value / terms[habit.term]
+        assert max(shares.values()) <= 1 + 1e-6
+        assert all(all(habit.spans) for habit in found.habits)
+        assert not any(all(habit.spans) for habit in found.differences)
+
+
+def test_a_habit_is_named_and_found(demo, letters):
+    habit = next(h for h in demo.explain(A, B).habits if h.label.startswith("a space before “?”"))
+    for document, spans in zip((A, B), habit.spans, strict=True):
+        assert {clean(letters[document])[start:stop] for start, stop in spans} == {" ?"}
+
+
+def test_the_order_of_the_pair_changes_nothing(demo):
+    forth, back = demo.explain(A, B), demo.explain(B, A)
+    assert {(h.label, h.spans) for h in forth.habits} == {(h.label, h.spans[::-1]) for h in back.habits}
+
+
+def test_spans_of_a_sampled_text_count_in_the_whole(monkeypatch):
+    monkeypatch.setattr(places, "MOST_CHARACTERS", 4000)
+    texts, _ = invented_texts([1, 1], words=3000)
+    reading = places.Reading(texts)
+    spans = np.array([[start, start + 3] for start in range(reading.tokens.bounds[1] + 5, 4000, 101)])
+    found = [texts[1][start:stop] for start, stop in reading.within(1, spans)]
+    assert len(found) > 15
+    assert found == [reading.joined[start:stop] for start, stop in spans]
+
+
+def own_log_odds(texts, a, b):
+    """From the pair's views alone, so that a change in the number of authors cannot make the effect."""
+    analysis = samehand.cluster(texts, jobs=1)._analysis
+    terms = analysis.contributions(*map(analysis.corpus.position, (a, b)))
+    return sum(value for term, value in terms if term.kind in ("style", "topic")), analysis
+
+
+def drops(texts, pairs, rng):
+    """For each pair, what its evidence and its score lose with the highlights, and with random spans."""
+    texts = {document: clean(text) for document, text in texts.items()}
+    result, found = samehand.cluster(texts), []
+    for a, b in pairs:
+        before, _ = own_log_odds(texts, a, b)
+        marked = {place for h in result.explain(a, b).habits for span in h.spans[0] for place in range(*span)}
+        # As many characters, in runs of the same lengths, none of them twice.
+        chance = set()
+        for start in sorted(place for place in marked if place - 1 not in marked):
+            length = next(n for n in range(len(texts[a]) + 1) if start + n not in marked)
+            while (run := set(range(at := rng.randrange(len(texts[a]) - length), at + length))) & chance:
+                pass
+            chance |= run
+        assert len(chance) == len(marked) > 0
+        row = []
+        for gone in (marked, chance):
+            changed = texts | {a: "".join(c for place, c in enumerate(texts[a]) if place not in gone)}
+            after, analysis = own_log_odds(changed, a, b)
+            score = analysis.score(*map(analysis.corpus.position, (a, b)))
+            row += [before - after, float(logit(np.array([result.score(a, b), score])) @ (1, -1))]
+        found.append(row)
+    return np.array(found).T
+
+
+def test_taking_out_the_highlights_costs_more_than_taking_out_as_much_at_random(demo, letters):
+    pairs = [pair for group in demo.clusters for pair in list(combinations(group, 2))[:3]]
+    views, score, views_by_chance, score_by_chance = drops(letters, pairs, random.Random(0))
+    assert np.mean(views > views_by_chance) >= 0.8
+    assert views.mean() > 2 * max(views_by_chance.mean(), 0)
+    assert score.mean() > max(score_by_chance.mean(), 0)
+
+
+@pytest.mark.parametrize("problem", ["problem001", "problem021", "problem041"])
+def test_the_same_on_real_texts(data, problem):
+    texts = {
+        p.name: p.read_text(encoding="utf-8") for p in sorted((data / "pan17-train" / problem).iterdir())
+    }
+    pairs = [link[:2] for link in samehand.cluster(texts).links(top=6)]
+    views, _, by_chance, _ = drops(texts, pairs, random.Random(0))
+    assert views.mean() > 1.5 * max(by_chance.mean(), 0)
+
+
+def test_copied_passages_are_found_and_flagged(letters):
+    passage = clean(letters[OTHER])[:330].rsplit(" ", 1)[0]
+    texts = {name: clean(text) for name, text in letters.items()} | {
+        A: f"{clean(letters[A])} {passage.upper()}"
+    }
+    result = samehand.cluster(texts)
+    found = result.explain(OTHER, A)
+    assert "copied" in found.flags and "copied passages" in str(found)
+    [(start, stop)] = found.copied[0]
+    assert texts[OTHER][start:stop] == passage.rstrip(".,")
+    assert result.explain(A, B).flags == ()
+
+
+def test_a_link_that_rests_on_topic_is_flagged():
+    texts, _ = invented_texts([1] * 14, words=220)
+    rng = random.Random(1)
+    subject = ["".join(rng.choices("bcfjqvwxyz", k=rng.randint(6, 9))) for _ in range(40)]
+    for n in (0, 1):
+        texts[n] = " ".join(
+            rng.choice(subject) if rng.random() < 0.3 and w.isalpha() else w for w in texts[n].split()
+        )
+    found = samehand.cluster(texts).explain(0, 1)
+    assert found.flags == ("topic",) and "mostly on topic" in str(found)
+
+
+def test_a_group_is_described_with_true_rates(demo, letters):
+    found = demo.explain(OTHER)
+    assert set(found.group) == set(next(group for group in demo.clusters if OTHER in group))
+    traits = {trait.label: trait for trait in found.traits}
+    assert "long sentences" in traits
+    words = re.findall(r"[^\W\d]+", " ".join(letters[member] for member in found.group).lower())
+    whilst = traits["“whilst”"]
+    assert whilst.inside == pytest.approx(1000 * words.count("whilst") / len(words))
+    assert whilst.outside == 0 and whilst.example[1].lower() == "whilst"
+    assert "weakest member" in str(found) and "nearest outsider" in str(found)
+
+
+def test_an_answer_is_the_last_term(demo):
+    found = demo.refine(must_link=[(A, OTHER)]).explain(A, OTHER)
+    assert (found.score, found.log_odds, found.terms[-1].kind) == (1, math.inf, "answers")
+    assert "by your answers" in str(found)
+
+
+@pytest.mark.parametrize("method", ["delta", "singletons"])
+def test_other_methods_claim_no_probability(letters, method):
+    result = samehand.cluster(letters, method=method)
+    for found in (result.explain(A, B), result.explain(A)):
+        assert found.terms == () and found.log_odds is None
+        assert "%" not in str(found) and "likely" not in str(found)
+    assert "%" not in result._repr_html_()
+
+
+def test_texts_that_were_not_scored():
+    result = samehand.cluster(["", *invented_texts([2, 2])[0]])
+    assert result.explain(0, 1).score is None
+    assert "empty" in str(result.explain(0))
+    with pytest.raises(samehand.SamehandError, match="two different"):
+        result.explain(1, 1)
+
+
+def test_the_command_prints_the_same(demo, demo_folder, samehand_command):
+    assert samehand_command("explain", demo_folder, A, B).stdout == f"{demo.explain(A, B)}\n"
+    assert A in samehand_command("explain", demo_folder, "letter-06", status=2).stderr
+
+
+def test_ids_stay_text():
+    ids = ["<b>&", "\x1b[2Jtwo\nlines", "c", "d"]
+    result = samehand.cluster(dict(zip(ids, invented_texts([2, 2])[0], strict=True)))
+    assert "\\x1b[2Jtwo\\nlines" in str(result.explain(*ids[:2]))
+    assert "&lt;b&gt;&amp;" in result._repr_html_() and "<b>" not in result._repr_html_()
