@@ -23,7 +23,7 @@ class Trials(NamedTuple):
         return self.questioned == self.known
 
     def where(self, kept: Array) -> "Trials":
-        return Trials(*(column[kept] for column in self))
+        return Trials(self.scores[kept], self.questioned[kept], self.known[kept])
 
 
 @dataclass(frozen=True)

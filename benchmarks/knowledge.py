@@ -1,0 +1,181 @@
+"""What answers, known authors, accounts and likelihood ratios are worth, on real texts.
+
+    python benchmarks/knowledge.py [PART...] [--folds DIR]      the texts are under $SAMEHAND_DATA
+
+DIR holds pan_en.json, pan_nl.json and pan_gr.json: models fitted without the PAN texts of that language.
+Without it the `answers` figures are not held out. The shipped model has seen none of the other texts.
+"""
+
+import argparse
+import gzip
+import json
+import os
+import random
+import time
+from collections import defaultdict
+from functools import cache
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+import samehand
+from samehand.casework import weigh_case
+from samehand.corpus import from_texts
+from samehand.corpus.pan import list_problems
+from samehand.evaluation.metrics import bcubed
+from samehand.knowledge import NOBODY
+from samehand.likelihood import performance
+from samehand.runtime import Run
+from samehand.scoring.fusion import Fusion
+
+DATA = Path(os.environ.get("SAMEHAND_DATA", "data"))
+SHARE = 0.12
+DRAWS = 5
+
+
+def rows(name: str) -> list[dict[str, str]]:
+    with gzip.open(DATA / name) as lines:
+        return [json.loads(line) for line in lines]
+
+
+@cache
+def bloggers() -> list[list[str]]:
+    posts = defaultdict(list)
+    for row in rows("scale/blogs_25k.jsonl.gz"):
+        posts[row["author"]].append(row["text"])
+    return [texts for texts in posts.values() if len(set(texts)) == len(texts) >= 12]
+
+
+def answers(folds: Path | None) -> None:
+    found = defaultdict(list)
+    for number, problem in enumerate(list_problems(DATA / "pan17-train")):
+        model = folds and folds / f"pan_{problem.language}.json"
+        plain = samehand.cluster(problem.dataset / problem.folder, model=model, jobs=1)
+        author = {document: label for label, group in enumerate(problem.truth()) for document in group}
+        truth = np.array([author[document] for document in plain.ids])
+
+        def tell(result: samehand.Result, pairs: list, author: dict = author) -> samehand.Result:
+            return result.refine(
+                must_link=[(a, b) for a, b in pairs if author[a] == author[b]],
+                cannot_link=[(a, b) for a, b in pairs if author[a] != author[b]],
+            )
+
+        pairs = list(combinations(plain.ids, 2))
+        budget = round(SHARE * len(pairs))
+        found["no answers"].append(bcubed(plain.labels, truth)[0])
+        for draw in range(DRAWS):
+            drawn = random.Random(f"{number} {draw}").sample(pairs, budget)
+            found["random pairs"].append(bcubed(tell(plain, drawn).labels, truth)[0])
+        result = plain
+        for _ in range(budget):
+            if question := result.next_question():
+                result = tell(result, [question])
+        found["chosen pairs"].append(bcubed(result.labels, truth)[0])
+    print(f"pan17-train with {SHARE:.0%} of the pairs, {'held out' if folds else 'NOT held out'}")
+    for name, values in found.items():
+        print(f"  {name}: F {np.mean(values):.3f}")
+
+
+def federalist() -> None:
+    papers = rows("federalist.jsonl.gz")
+    known = {paper["id"]: paper["author"] for paper in papers if paper["status"] == "known"}
+    result = samehand.cluster({paper["id"]: paper["text"] for paper in papers}, known=known, jobs=1)
+    disputed = [result.attribution[paper["id"]] for paper in papers if paper["status"] == "disputed"]
+    madison = [chances["Madison"] for chances in disputed]
+    count = sum(next(iter(chances)) == "Madison" for chances in disputed)
+    print(f"Federalist: {count} of {len(disputed)} to Madison, at {min(madison):.2f} to {max(madison):.2f}")
+    print(f"  misfits: {result.misfits}")
+
+
+def attribution() -> None:
+    """Two to ten known bloggers, two more posts by each, and posts by none to twice as many strangers."""
+    rng, right, stated, flagged, caught = random.Random(0), [], [], [], []
+    for _ in range(40):
+        count, signed = rng.choice((2, 3, 5, 10)), rng.choice((1, 3, 8))
+        texts, truth, known = [], [], {}
+        for author, posts in enumerate(rng.sample(bloggers(), count * rng.choice((1, 2, 3)))):
+            if author < count:
+                known |= dict.fromkeys(range(len(texts), len(texts) + signed), str(author))
+            texts += rng.sample(posts, signed + 2 if author < count else 1)
+            truth += [str(author) if author < count else NOBODY] * (len(texts) - len(truth))
+        plain = samehand.cluster(texts, jobs=1)
+        result = plain.refine(known=known)
+        for document, chances in result.attribution.items():
+            name, chance = next(iter(chances.items()))
+            right.append(name == truth[document])
+            stated.append(chance)
+        if signed > 1:
+            flagged += [document in result.misfits for document in known]
+            for forged in rng.sample([place for place, name in enumerate(truth) if name != "0"], 3):
+                caught.append(forged in plain.refine(known=known | {forged: "0"}).misfits)
+    sure = np.array(right)[np.array(stated) > 0.9]
+    print(f"Attribution of {len(right)} posts: {np.mean(right):.0%} right, {np.mean(stated):.0%} stated")
+    print(f"  of the {len(sure)} above 0.9, {sure.mean():.0%} right")
+    print(f"  misfits: {np.mean(caught):.0%} of false signatures, {np.mean(flagged):.1%} of true ones")
+
+
+def accounts() -> None:
+    """Bloggers' posts dealt at random into two accounts, among bloggers who keep one."""
+    rng = random.Random(0)
+    print("Accounts: split, others, posts each; pairs linked and right at no threshold, 0.5 and 0.9")
+    for split, others, size in ((100, 0, 6), (100, 0, 2), (20, 160, 6), (0, 200, 6)):
+        posts = {
+            (author, half, number): text
+            for author, own in enumerate(rng.sample(bloggers(), split + others))
+            for number, text in enumerate(rng.sample(own, size * (1 + (author < split))))
+            for half in [number // size]
+        }
+        names = [f"{author} {half}" for author, half, _ in posts]
+        cells = []
+        for least in (None, 0.5, 0.9):
+            result = samehand.cluster(list(posts.values()), group_by=names, min_probability=least, jobs=1)
+            pairs = [pair for group in result.clusters for pair in combinations(map(str, group), 2)]
+            cells.append(f"{len(pairs)} ({sum(a.split()[0] == b.split()[0] for a, b in pairs)} right)")
+        print(f"  {split}, {others}, {size}: {', '.join(cells)}")
+
+
+def compare(cases: int = 40, size: int = 50) -> None:
+    """One post against three, with a reference of other bloggers. Half of the cases are by one author."""
+    rng, ratios, stated = random.Random(0), ([], []), []
+    for number in range(cases):
+        people = [
+            list(from_texts(range(5), rng.sample(own, 5)).texts) for own in rng.sample(bloggers(), size + 2)
+        ]
+        texts = [text for own in people[2:] for text in own]
+        authors = [str(place // 5) for place in range(len(texts))]
+        finding = weigh_case(people[number % 2][0], people[0][1:4], texts, authors, Fusion(), Run(jobs=1))
+        ratios[number % 2].append(np.log(finding.likelihood_ratio))
+        stated.append(finding.performance.cllr)
+    true = performance(*map(np.array, ratios))
+    print(
+        f"Compare, {cases} cases, {size} reference authors: Cllr {true.cllr:.2f}, stated {np.mean(stated):.2f}"
+    )
+    print(f"  misleading: {true.false_support:.0%} for one author, {true.missed_support:.0%} for two")
+
+
+def refine() -> None:
+    texts = [text for own in bloggers()[:60] for text in own[:5]]
+    result = samehand.cluster(texts, jobs=1).refine(must_link=[(0, 1)])
+    started = time.process_time()
+    result.refine(cannot_link=[result.next_question()])
+    print(f"A question and its answer among {len(texts)} posts: {time.process_time() - started:.2f} s of CPU")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (answers, federalist, attribution, accounts, refine, compare)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; by default all but compare"
+    )
+    parser.add_argument("--folds", type=Path, metavar="DIR")
+    asked = parser.parse_args()
+    for name in asked.parts or list(parts)[:-1]:
+        if name == "answers":
+            answers(asked.folds)
+        else:
+            parts[name]()
+
+
+if __name__ == "__main__":
+    main()
