@@ -135,7 +135,7 @@ def accounts() -> None:
         print(f"  {split}, {others}, {size}: {', '.join(cells)}")
 
 
-def compare(cases: int = 40, size: int = 50) -> None:
+def compare(cases: int = 160, size: int = 50) -> None:
     """One post against three, with a reference of other bloggers. Half of the cases are by one author."""
     rng, ratios, stated = random.Random(0), ([], []), []
     for number in range(cases):
@@ -148,9 +148,7 @@ def compare(cases: int = 40, size: int = 50) -> None:
         ratios[number % 2].append(np.log(finding.likelihood_ratio))
         stated.append(finding.performance.cllr)
     true = performance(*map(np.array, ratios))
-    print(
-        f"Compare, {cases} cases, {size} reference authors: Cllr {true.cllr:.2f}, stated {np.mean(stated):.2f}"
-    )
+    print(f"Compare, {cases} cases, {size} others: Cllr {true.cllr:.2f}, stated {np.mean(stated):.2f}")
     print(f"  misleading: {true.false_support:.0%} for one author, {true.missed_support:.0%} for two")
 
 

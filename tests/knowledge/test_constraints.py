@@ -80,11 +80,21 @@ def test_a_count_that_greedy_merging_would_miss():
 
 def test_answers_move_the_open_pairs_and_the_count():
     evidence = evidence_of(np.zeros(190), 20)
-    chain = [(2 * k, 2 * k + 1) for k in range(10)]
-    joined = Posterior().partition(evidence, Request(Constraints.close(range(20), chain)))
-    parted = Posterior().partition(evidence, Request(Constraints.close(range(20), [], chain)))
-    assert joined.scores[evidence.position(0, 5)] > 3 * parted.scores[evidence.position(0, 5)]
-    assert joined.author_range[1] < parted.author_range[1]
+    pairs = list(combinations(range(19), 2))[::4]
+
+    def told(authors):
+        answers = answers_from(np.arange(20) % authors, pairs)
+        return Posterior().partition(evidence, Request(Constraints.close(range(20), **answers)))
+
+    few, many = told(2), told(12)
+    assert few.scores[evidence.position(0, 19)] > 3 * many.scores[evidence.position(0, 19)]
+    assert few.author_range[1] < many.author_range[0]
+
+
+def test_a_list_of_must_links_alone_does_not_suggest_that_all_pairs_are_the_same():
+    evidence = evidence_of(np.random.default_rng(0).normal(-3, 1, 780), 40)
+    couples = Constraints.close(range(40), [(2 * k, 2 * k + 1) for k in range(10)])
+    assert len(set(Posterior().partition(evidence, Request(couples)).labels)) > 10
 
 
 def test_answers_favour_the_view_that_agrees_with_them():
@@ -140,7 +150,7 @@ def test_the_order_of_texts_and_answers_does_not_matter():
         ({"known": {"text0": "A", "text1": "B", "text2": "C"}, "authors": 2}, "only 2 authors"),
         ({"must_link": ("text0", "text1")}, "is not a pair"),
         ({"known": ["text0"]}, "dict of id to name"),
-        ({"must_link": [("text0", "text1")], "method": "singletons"}, "cannot use constraints"),
+        ({"must_link": [("text0", "text1")], "method": "random"}, "cannot use constraints"),
         ({"min_probability": 90}, "from 0 to 1"),
         ({"min_probability": 0.9, "method": "delta"}, "no probabilities"),
         ({"group_by": ["a", "b"]}, "each of the 12 texts"),

@@ -184,5 +184,5 @@ def test_escape_codes_are_shown_and_the_questions_run_out(tmp_path):
 
 
 def test_a_method_that_cannot_use_answers_says_so(texts, tmp_path, samehand_command):
-    samehand.cluster(texts, method="singletons").save(tmp_path / "out")
+    samehand.cluster(texts, method="random").save(tmp_path / "out")
     assert "cannot use answers" in samehand_command("review", tmp_path / "out", input="", status=2).stderr

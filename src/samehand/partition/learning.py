@@ -11,6 +11,8 @@ from samehand.partition.constraints import Constraints
 MOST_PAIRS = 50_000  # more would teach nothing more
 STIFFNESS = 15.0  # how firmly each view keeps its fitted weight
 PATIENCE = 3  # with this many answers of each kind, they count for as much as the usual threshold
+FAIR, MIXED = 0.1, 0.04  # the prior that answers are a fair sample, or a picked mix; else they are one kind
+SHORTAGE = 8  # how steeply a number of authors loses when it leaves too few pairs for the answers
 SHARPNESS = 1.5  # the answers' likelihood treats pairs as independent, which makes the belief too wide
 
 
@@ -20,15 +22,17 @@ class Settled(NamedTuple):
     pairs: Ints
     same: Array
     texts: int  # how many texts they are about
+    coverage: float  # their share of all pairs
 
     @classmethod
     def by(cls, constraints: Constraints, evidence: Evidence) -> "Settled":
         first, second = evidence.pair_indices()
         verdicts = constraints.verdicts(first, second)
         pairs = np.flatnonzero(verdicts)
+        coverage = len(pairs) / len(verdicts)
         if len(pairs) > MOST_PAIRS:
             pairs = np.random.default_rng(0).choice(pairs, MOST_PAIRS, replace=False)
-        return cls(pairs, verdicts[pairs] > 0, len(np.union1d(first[pairs], second[pairs])))
+        return cls(pairs, verdicts[pairs] > 0, len(np.union1d(first[pairs], second[pairs])), coverage)
 
     def worth(self, pairs_per_text: float) -> float:
         """The weight of one pair: many answers about few texts repeat each other."""
@@ -60,11 +64,26 @@ def threshold(log_odds: Floats, usual: float, settled: Settled, joins: int) -> f
     return usual + answers / (answers + PATIENCE) * float((same.mean() + different.mean()) / 2 - usual)
 
 
-def count_belief(evidence: Evidence, settled: Settled) -> Floats:
-    """For 1, 2, 3... authors: the log of the scorer's belief, times how well each explains the answers."""
+def count_belief(evidence: Evidence, settled: Settled) -> tuple[Floats, float]:
+    """The log of the belief in 1, 2, 3... authors, and the chance that the answers are a fair sample.
+
+    In a fair sample the share of "yes" tells how many authors there are. But users also list only the
+    pairs that they know to be the same, or different, or some mix of their own, which tells nothing.
+    """
     log_odds, grid = logit(evidence.scores), np.linspace(-10, 5, 16)
     signs, answered = np.where(settled.same, 1, -1), log_odds[settled.pairs]
-    sample = log_odds[:: 1 + len(log_odds) // 5000]
-    fit = [-np.logaddexp(0, -signs * (answered + shift_to_share(sample, p))).sum() for p in sigmoid(grid)]
-    explained = np.interp(logit(share_of_pairs(evidence.size).clip(1e-9, 1 - 1e-9)), grid, fit)
-    return SHARPNESS * (np.log(evidence.arrays["author_counts"] + 1e-12) + settled.worth(1) * explained)
+    sample, shares = log_odds[:: 1 + len(log_odds) // 5000], sigmoid(grid)
+    fit = settled.worth(1) * np.array(
+        [-np.logaddexp(0, -signs * (answered + shift_to_share(sample, share))).sum() for share in shares]
+    )
+    expected = share_of_pairs(evidence.size).clip(1e-9, 1 - 1e-9)
+    fair = np.log(FAIR) + np.interp(logit(expected), grid, fit)
+    picked = np.log(MIXED) + np.logaddexp.reduce(fit + np.log(shares * (1 - shares)))
+    if abs(signs.sum()) == len(signs):
+        picked = np.logaddexp(picked, np.log((1 - FAIR - MIXED) / 2))
+    # However they were picked, the collection must hold that many pairs of each kind.
+    for supply, demand in ((expected, settled.same.mean()), (1 - expected, 1 - settled.same.mean())):
+        picked = picked - SHORTAGE * np.log(np.maximum(demand * settled.coverage / supply, 1))
+    prior = np.log(evidence.arrays["author_counts"] + 1e-12)
+    trust = float(sigmoid(np.logaddexp.reduce(prior + fair) - np.logaddexp.reduce(prior + picked)))
+    return SHARPNESS * (prior + np.logaddexp(fair, picked)), trust

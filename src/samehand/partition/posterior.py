@@ -57,7 +57,7 @@ class Posterior(Partitioner):
 def _explore(evidence: Evidence, request: Request) -> tuple[Floats, Ints, tuple[int, int]]:
     """How often each two blocks share a group, a sample of partitions, and the range of their counts."""
     constraints, sizes = request.constraints, np.bincount(request.constraints.blocks)
-    pulls, belief = _weigh(evidence, constraints)
+    pulls, belief, trust = _weigh(evidence, constraints)
     weights = _between_blocks(evidence.matrix(pulls, diagonal=0), constraints)
     tree = average_linkage(weights / sizes / sizes[:, None], sizes)
     if request.authors is None:
@@ -71,7 +71,7 @@ def _explore(evidence: Evidence, request: Request) -> tuple[Floats, Ints, tuple[
     learns_count = bool(constraints) and request.authors is None
     openness = OPENNESS if learns_count and len(constraints.apart) else FORBIDDEN
     novelties = None
-    if learns_count and evidence.size <= MOST_FREE:
+    if learns_count and evidence.size <= MOST_FREE and trust * CHAINS > 0.5:
         novelties = np.maximum(_novelties(evidence, request.seed), openness)
     sweeps = _sweeps(len(sizes))
     together, states = np.zeros_like(weights), []
@@ -81,8 +81,8 @@ def _explore(evidence: Evidence, request: Request) -> tuple[Floats, Ints, tuple[
             runs = [sample(weights, sizes, start, sweeps, seed, openness)]
         else:
             runs = [((start == start[:, None]).astype(float), np.tile(start, (sweeps, 1)))]
-        if novelties is not None:
-            # Held chains trust the belief about the count; free ones let the answers move it. Both err.
+        if novelties is not None and round(trust * (chain + 1)) > round(trust * chain):
+            # A free chain takes the answers for a fair sample, and learns the count from them in full.
             runs.append(sample_freely(weights, sizes, start, sweeps, seed + CHAINS, novelties))
         for shares, visited in runs:
             together += shares
@@ -94,16 +94,16 @@ def _explore(evidence: Evidence, request: Request) -> tuple[Floats, Ints, tuple[
     return together / len(states), truths, (low, high)
 
 
-def _weigh(evidence: Evidence, constraints: Constraints) -> tuple[Floats, Floats]:
-    """How strongly each pair draws together, and the log of the belief in each number of authors."""
+def _weigh(evidence: Evidence, constraints: Constraints) -> tuple[Floats, Floats, float]:
+    """How strongly each pair draws together, and then what `learning.count_belief` gives."""
     if not constraints:
         log_odds = logit(evidence.scores)
-        return log_odds - log_odds.mean() - MARGIN, np.log(evidence.arrays["author_counts"] + 1e-12)
+        return log_odds - log_odds.mean() - MARGIN, np.log(evidence.arrays["author_counts"] + 1e-12), 0
     settled = learning.Settled.by(constraints, evidence)
     log_odds = learning.reweigh_views(evidence, settled)
     joins = evidence.size - constraints.block_count
     threshold = learning.threshold(log_odds, float(log_odds.mean()) + MARGIN, settled, joins)
-    return log_odds - threshold, learning.count_belief(evidence, settled)
+    return log_odds - threshold, *learning.count_belief(evidence, settled)
 
 
 def _novelties(evidence: Evidence, seed: int) -> Floats:
