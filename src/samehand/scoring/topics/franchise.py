@@ -1,4 +1,8 @@
-"""Kernels of the HDP's Gibbs sampler: its iterations, and the joint probability of a state."""
+"""Kernels of the HDP's Gibbs sampler: its iterations, and the joint probability of a state.
+
+Numba's cache watches only this file, though the moves are compiled into it: after changing them,
+delete this folder's `__pycache__`.
+"""
 
 import math
 

@@ -8,6 +8,8 @@ import numpy as np
 from samehand.scoring.topics.draws import Index, lean_kernel, uniform
 from samehand.scoring.topics.seating import ALPHA, GAMMA, Constants, Seating
 
+DECAY = np.exp(-np.arange(64.0))
+
 
 @lean_kernel
 def seat_tokens(s: Seating, c: Constants, text: Index) -> None:
@@ -96,7 +98,7 @@ def _draw_table(s: Seating, c: Constants, text: Index, word: Index, excess: floa
             draw -= c.weights[table]
             if draw < 0:
                 return np.intp(table)
-    return _open_table(s, text, _draw_topic(s, c))
+    return _open_table(s, text, _draw_topic(s, c, uniform(s.stream)))
 
 
 @lean_kernel
@@ -133,10 +135,10 @@ def _weigh_topics(s: Seating, c: Constants, word: Index) -> float:
 
 
 @lean_kernel
-def _draw_topic(s: Seating, c: Constants) -> Index:
+def _draw_topic(s: Seating, c: Constants, draw: float) -> Index:
     """By the running totals in `topic_weights`."""
     top = np.intp(s.top[0])
-    draw = uniform(s.stream) * c.topic_weights[top]
+    draw *= c.topic_weights[top]
     for topic in range(top):
         if draw < c.topic_weights[topic]:
             return topic
@@ -202,15 +204,27 @@ def move_table(s: Seating, c: Constants, text: Index, table: Index) -> None:
                 fit += c.log_gamma_word[count + c.uses[place]] - c.log_gamma_word[count]
         c.topic_weights[topic] = fit
         highest = max(highest, fit)
-    total = 0.0
-    for topic in range(top):
-        total += s.topic_tables[topic] * math.exp(c.topic_weights[topic] - highest)
-        c.topic_weights[topic] = total
-    c.topic_weights[top] = total + math.exp(c.topic_weights[top] - highest)
-
-    new = np.uintp(_draw_topic(s, c))
+    new = np.uintp(_draw_by_log_fits(s, c, np.intp(own), highest))
     s.table_topic[table] = new
     s.topic_tables[new] += 1
     s.topic_size[new] += size
     for place in range(distinct):
         s.topic_words[new, c.listed[place]] += c.uses[place]
+
+
+@lean_kernel
+def _draw_by_log_fits(s: Seating, c: Constants, own: Index, highest: float) -> Index:
+    """Most tables keep their topic, which a ceiling on the rivals' weight shows with no call to exp."""
+    top, draw, rivals = np.intp(s.top[0]), uniform(s.stream), 0.0
+    for topic in range(top + 1):
+        tables = s.topic_tables[topic] if topic < top else np.uint32(1)
+        rivals += (topic != own) * tables * DECAY[np.uintp(min(highest - c.topic_weights[topic], 63.0))]
+    weight = s.topic_tables[own]
+    if c.topic_weights[own] == highest and rivals < draw * weight and draw * (weight + rivals) < weight:
+        return own
+    total = 0.0
+    for topic in range(top + 1):
+        tables = s.topic_tables[topic] if topic < top else np.uint32(1)
+        total += tables * math.exp(c.topic_weights[topic] - highest)
+        c.topic_weights[topic] = total
+    return _draw_topic(s, c, draw)
