@@ -2,7 +2,7 @@
 
     SAMEHAND_DATA=... python benchmarks/scale_agreement.py [--texts N] [--only candidates]
 
-Neither model was fitted on blogs_25k, and the large one on none of these corpora.
+Neither model was fitted on blogs_25k, nor the large one on the Japanese texts.
 """
 
 import argparse
@@ -21,7 +21,6 @@ SAMPLES = {
     "blogs, 1 to 6 each": ("scale/blogs_25k", lambda rng: rng.randint(1, 6)),
     "blogs, mostly one each": ("scale/blogs_25k", lambda rng: 1 if rng.random() < 0.8 else rng.randint(2, 4)),
     "Japanese literature": ("corpora/literature_ja", lambda rng: 99),
-    "fan fiction in five languages": ("corpora/fanfiction", lambda rng: 99),
 }
 
 

@@ -12,6 +12,7 @@ SHINGLE = 24  # bytes: about five words
 SKETCH = 24  # shingles kept for each text
 SHARED = 0.4  # of the smaller sketch
 REACH = 30  # of the texts that share one shingle, each is paired with this many
+PARTNERS = 4  # earlier texts listed for each, so that a flood of form letters stays linear
 
 
 def find_copies(texts: Sequence[str]) -> tuple[list[list[int]], list[list[int]]]:
@@ -44,17 +45,28 @@ def _sketch(data: Array, sketch: Array) -> None:
 
 
 def _overlapping(sketches: Array) -> Ints:
-    count = len(sketches)
-    keys = [np.empty(0, dtype=int)]
+    partners = np.full((len(sketches), PARTNERS), -1, dtype=np.int32)
+    filled = np.count_nonzero(sketches, axis=1)
     for column in sketches.T:
         order = np.argsort(column, kind="stable")
-        values = column[order]
-        for step in range(1, REACH):
-            same = (values[step:] == values[:-step]) & (values[step:] > 0)
-            if not same.any():
+        _pair_up(sketches, filled, order, column[order], partners)
+    later = np.nonzero(partners >= 0)[0]
+    earlier = partners[partners >= 0]
+    return np.stack([earlier, later], axis=1)[np.lexsort((later, earlier))]
+
+
+@kernel()
+def _pair_up(sketches: Array, filled: Ints, order: Ints, values: Array, partners: Ints) -> None:
+    """`order` sorts the texts by one bucket's `values`. Adds to the earlier texts that each overlaps."""
+    for place in range(len(order)):
+        text = order[place]
+        for before in range(place - 1, max(place - REACH, -1), -1):
+            if values[place] == 0 or values[before] != values[place] or partners[text, -1] >= 0:
                 break
-            keys.append(order[:-step][same] * count + order[step:][same])
-    pairs, shared = np.unique(np.concatenate(keys), return_counts=True)
-    ends = np.stack(np.divmod(pairs, max(count, 1)), axis=1)
-    filled = np.count_nonzero(sketches, axis=1)
-    return ends[shared >= np.maximum(SHARED * filled[ends].min(axis=1), 3)]
+            other, shared, free = order[before], 0, 0
+            for bucket in range(SKETCH):
+                shared += sketches[text, bucket] == sketches[other, bucket] != 0
+            if shared >= max(SHARED * min(filled[text], filled[other]), 3):
+                while partners[text, free] not in (-1, other):
+                    free += 1
+                partners[text, free] = other

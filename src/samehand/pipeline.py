@@ -33,6 +33,7 @@ def analyse(
     orders = [_scorable(corpus, method) for corpus in corpora]
     for corpus, order, known in zip(corpora, orders, knowledge, strict=True):
         _request(corpus, order, known, method, run.seed)
+        _check_partitioner(corpus, method, run)
     run.check_scheduler()
 
     with single_threaded_blas():
@@ -67,9 +68,14 @@ def with_pair(analysis: Analysis, a: int, b: int) -> Analysis:
     """An analysis whose evidence covers this pair, if the method can score it."""
     evidence, grouping = analysis.evidence, analysis.grouping
     i, j = sorted((int(analysis.rows[a]), int(analysis.rows[b])))
-    if evidence.pairs is None or i < 0 or i == j or evidence.position(i, j) is not None:
+    if (
+        evidence.details.get("strategy") != "candidates"
+        or i < 0
+        or i == j
+        or evidence.position(i, j) is not None
+    ):
         return analysis
-    from samehand.scoring.fusion.large.evidence import add_pair  # the only scorer that leaves pairs out
+    from samehand.scoring.fusion.large.evidence import add_pair
 
     texts = [analysis.corpus.texts[analysis.scored[row]] for row in (i, j)]
     if not all(texts):
@@ -161,7 +167,20 @@ def _check_resources(method: Method, run: Run) -> None:
             raise SamehandError(f"{method.name} does not use --{resource}. Leave it out, or change --method.")
 
 
+def _check_partitioner(corpus: Corpus, method: Method, run: Run) -> None:
+    if method.name == "fusion" and method.partitioner_name != "posterior":
+        from samehand.scoring.fusion import large
+
+        if large.is_needed(corpus, run):
+            raise SamehandError(
+                f"The partitioner {method.partitioner_name} needs all pairs, and these {len(corpus):,} texts "
+                "are too many for that. Leave the partitioner out."
+            )
+
+
 def _versions() -> dict[str, str]:
-    libraries = [name for name in ("numpy", "numba", "scipy", "sklearn", "torch") if name in sys.modules]
+    libraries: list[str] = [
+        name for name in ("numpy", "numba", "scipy", "sklearn", "torch") if name in sys.modules
+    ]
     versions = {name: getattr(sys.modules[name], "__version__", "") for name in libraries}
     return {"samehand": __version__, "python": platform.python_version(), **versions}

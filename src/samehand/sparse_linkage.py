@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
+from samehand.arrays import Array, Floats, Ints
 from samehand.jit import kernel
 
 
-def join(sizes: Floats, first: Ints, second: Ints, values: Floats, least: float) -> Ints:
+def join(sizes: Array, first: Ints, second: Ints, values: Floats, least: float) -> Ints:
     """A label for each node. Each pair is listed once, and a node stands for `sizes` texts.
 
     Links are tried from the best down. One joins two groups only if the mean over all their pairs of

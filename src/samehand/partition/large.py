@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints, renumber
+from samehand.arrays import Array, Floats, Ints, renumber
 from samehand.errors import SamehandError, counted
 from samehand.evidence import Evidence
 from samehand.partition import Grouping, Request
@@ -97,7 +97,7 @@ def _rebuild(forest: Forest, first: Ints, second: Ints, scores: Floats, fewest: 
                 answered[a] = answered[b] = answered[a] or answered[b]
 
 
-def _join_likeliest(forest: Forest, first: Ints, second: Ints, scores: Floats, wanted: int) -> None:
+def _join_likeliest(forest: Forest, first: Ints, second: Ints, scores: Array, wanted: int) -> None:
     """Average linkage, a batch of merges at a time, in which no group merges twice."""
     while forest.count > wanted:
         roots, sizes = forest.roots(), np.array(forest.sizes)

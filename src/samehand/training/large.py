@@ -29,6 +29,7 @@ from samehand.scoring.fusion.large.tables import distinct
 from samehand.training.problems import Problem
 
 HIDDEN = 24
+BATCH = 1024
 ROWS = 12_000  # from each collection, for each network
 
 log = logging.getLogger("samehand")
@@ -58,7 +59,15 @@ SHAPES = (
     Shape(0.15, 0, 99, 120),
     Shape(1, 0.95, 3, 120),
 )
-FEWEST_TEXTS = 1000
+MIXED_SHAPES = (
+    Shape(0.5, 0, 99, 3000),
+    Shape(1, 0.3, 4),
+    Shape(1, 0.7, 3),
+    Shape(1, 1, 1),
+    Shape(0.7, 0.2, 10, 400),
+    Shape(1, 0.8, 4, 400),
+)
+FEWEST_TEXTS = 700
 
 
 def read_authors(path: Path) -> list[list[str]]:
@@ -74,8 +83,8 @@ def draw(authors: Sequence[Sequence[str]], shape: Shape, seed: int) -> Problem:
     rng, drawn = np.random.default_rng(seed), []
     for author in rng.permutation(len(authors))[: round(shape.authors * len(authors))]:
         count = 1 if rng.random() < shape.single else 1 + rng.geometric(1 / max(shape.mean - 1, 1))
-        texts = rng.permutation(len(authors[author]))[: None if count > 1 and shape.mean >= 99 else count]
-        drawn += [(authors[author][text], author) for text in texts]
+        taken = rng.permutation(len(authors[author]))[: None if count > 1 and shape.mean >= 99 else count]
+        drawn += [(authors[author][text], author) for text in taken]
     drawn = [drawn[place] for place in rng.permutation(len(drawn))]
     lengths = shape.characters * rng.lognormal(0, 0.4, len(drawn))
     texts = [text[: int(length)] for (text, _), length in zip(drawn, lengths, strict=True)]
@@ -83,10 +92,17 @@ def draw(authors: Sequence[Sequence[str]], shape: Shape, seed: int) -> Problem:
 
 
 def draw_all(paths: Sequence[Path]) -> Iterator[Problem]:
-    for path in paths:
-        authors = read_authors(path)
+    corpora = [read_authors(path) for path in paths]
+    for authors in corpora:
         drawn = (draw(authors, shape, seed) for seed, shape in enumerate(SHAPES))
         yield from (problem for problem in drawn if len(problem.texts) >= FEWEST_TEXTS)
+    # Without these, the model would take a language or a genre for an author.
+    rng = np.random.default_rng(0)
+    for seed, shape in enumerate(MIXED_SHAPES if len(corpora) > 1 else ()):
+        some = [
+            own[place] for own in corpora for place in rng.permutation(len(own))[: rng.integers(150, 900)]
+        ]
+        yield draw(some, shape, seed)
 
 
 def fit(problems: Sequence[Problem], topic: bool, run: Run) -> Model:
@@ -160,7 +176,7 @@ def _fit_judge(questions: Sequence[Question], answers: Sequence[Array], rng: np.
         signs += [block[some[part]] for block, part in parts]
         truths.append(answer[some])
         shares.append(chance.max() / chance[some])
-    return Judge(weights, _fit_network(*map(np.concatenate, (signs, truths, shares))))
+    return Judge(weights, _fit_network(np.concatenate(signs), np.concatenate(truths), np.concatenate(shares)))
 
 
 def _fit_network(rows: Floats, truth: Array, weights: Floats | None, hidden: int = HIDDEN) -> Network:
@@ -170,7 +186,8 @@ def _fit_network(rows: Floats, truth: Array, weights: Floats | None, hidden: int
     centre, scale = rows.mean(axis=0, dtype=float), rows.std(axis=0, dtype=float)
     scale[scale < 1e-3] = np.inf
     rows = ((rows - centre) / scale).astype(np.float32)
-    network = MLPClassifier((hidden,), alpha=0.1, batch_size=1024, random_state=0, warm_start=True)
+    batch = min(BATCH, len(rows) // 20)
+    network = MLPClassifier((hidden,), alpha=0.1, batch_size=batch, random_state=0, warm_start=True)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         for rate, epochs in ((0.01, 8), (0.001, 3)):
             network.set_params(learning_rate_init=rate, max_iter=epochs)

@@ -12,7 +12,7 @@ from samehand.runtime import Run
 
 MOST_CHARACTERS = 8000  # read of one text; more would saturate the common features
 FEWEST_CHARACTERS = 200
-FEWEST_TEXTS = 500  # with fewer, all pairs take little room, and the large model is out of its depth
+FEWEST_TEXTS = 1000  # with fewer, all pairs take little room, and the large model is out of its depth
 
 MEBIBYTE = 1 << 20
 BASE_BYTES = 300 * MEBIBYTE
@@ -27,7 +27,7 @@ def all_pairs_fit(texts: Sequence[str], run: Run) -> bool:
     from samehand.scoring.fusion import comparison
 
     characters = min(sum(map(len, texts)), comparison.MOST_CHARACTERS)
-    needed = _held(texts) + DENSE_PAIR_BYTES * len(texts) ** 2 // 2 + DENSE_CHARACTER_BYTES * characters
+    needed = held_bytes(texts) + DENSE_PAIR_BYTES * len(texts) ** 2 // 2 + DENSE_CHARACTER_BYTES * characters
     if needed > run.memory and len(texts) < FEWEST_TEXTS:
         raise _too_little(len(texts), needed, run.memory)
     return needed <= run.memory
@@ -35,7 +35,7 @@ def all_pairs_fit(texts: Sequence[str], run: Run) -> bool:
 
 def plan(texts: Sequence[str], run: Run) -> int:
     """How many characters of each text can be read. Announces the cost."""
-    lengths, fixed = np.fromiter(map(len, texts), int), _held(texts) + TEXT_BYTES * len(texts)
+    lengths, fixed = np.fromiter(map(len, texts), int), held_bytes(texts) + TEXT_BYTES * len(texts)
     limit = MOST_CHARACTERS
     while True:
         characters = int(lengths.clip(max=limit).sum())
@@ -54,7 +54,7 @@ def plan(texts: Sequence[str], run: Run) -> int:
     return limit
 
 
-def _held(texts: Sequence[str]) -> int:
+def held_bytes(texts: Sequence[str]) -> int:
     return BASE_BYTES + sum(map(sys.getsizeof, texts))
 
 

@@ -15,6 +15,7 @@ from samehand.scoring.fusion.measures import measure
 from samehand.scoring.fusion.tokens import tokenise
 from samehand.scoring.fusion.views import VIEWS, View
 
+GAP = "\n\n"
 SHARD = 500_000  # characters
 LEVELS_PER_DOUBLING = 8  # a feature's level is the logarithm of the number of texts that have it
 SPREADS = 2 ** (np.arange(256) / LEVELS_PER_DOUBLING)
@@ -28,8 +29,6 @@ class Use(NamedTuple):
 
 # None of these depends on the other texts of a shard, so a text can be read again alone.
 USES = {
-    "character pairs": Use(2, 0.15, 0.6),
-    "character triples": Use(2, 0.03, 0.3),
     "short words": Use(1, 1, 0.5),
     "clause openings": Use(1.5, 1, 0.7),
     "punctuation": Use(1.5, 1, 1.2),
@@ -38,7 +37,9 @@ USES = {
     "word pairs": Use(1.5, 1, 1),
     "word stems": Use(2, 0.2, 0.5),
     "names": Use(1, 1, 1),
+    "character triples": Use(2, 0.1, 0.7),
 }
+STAND_IN = "character triples"  # costly, and adds little where the views of content are used
 
 
 class Features(NamedTuple):
@@ -48,7 +49,8 @@ class Features(NamedTuple):
 
 
 def chosen_views(topic: bool) -> list[View]:
-    return [view for view in VIEWS if view.name in USES and (topic or view.term.kind != "topic")]
+    used = (view for view in VIEWS if view.name in USES)
+    return [view for view in used if (view.name != STAND_IN if topic else view.term.kind != "topic")]
 
 
 def read_collection(texts: Sequence[str], limit: int, topic: bool, run: Run) -> tuple[Features, Array, Array]:
@@ -67,24 +69,30 @@ def _read_shard(work: tuple[Sequence[str], int, int, bool], run: Run) -> Feature
 
 
 def read(texts: Sequence[str], limit: int, bits: int, topic: bool) -> Features:
-    tokens = tokenise([sample_text(text, limit) for text in texts])
+    # Streams look a token or two past a text's ends. Line ends between the texts hide their neighbours.
+    tokens = tokenise([GAP, *(part for text in texts for part in (sample_text(text, limit), GAP))])
     views = chosen_views(topic)
     streams = {stream: stream(tokens) for stream in {view.stream for view in views}}
     offsets = dict(zip(streams, np.cumsum([0, *(len(s.symbols) for s in streams.values())]), strict=False))
     starts, slots = _hash_grams(
         np.concatenate([stream.symbols for stream in streams.values()], dtype=np.uint32),
-        np.stack([streams[view.stream].bounds + offsets[view.stream] for view in views]),
+        np.stack([streams[view.stream].bounds[1:-1] + offsets[view.stream] for view in views]),
         np.array([view.order for view in views]),
         np.array([derive_seed(view.name) for view in views], dtype=np.uint64),
         bits,
     )
-    return Features(Rows(starts, slots.copy()), np.diff(tokens.bounds), measure(tokens)[0].astype(np.float32))
+    return Features(
+        Rows(starts, slots.copy()), np.diff(tokens.bounds)[1::2], measure(tokens)[0, 1::2].astype(np.float32)
+    )
 
 
 @kernel()
 def _hash_grams(symbols: Array, bounds: Ints, orders: Ints, seeds: Array, bits: int) -> tuple[Ints, Array]:
-    """The distinct n-grams of each text in each view, as numbers of so many bits."""
-    views, texts = bounds.shape[0], bounds.shape[1] - 1
+    """The distinct n-grams of each text in each view, as numbers of so many bits.
+
+    For each view, `bounds` has the start and the end of each text.
+    """
+    views, texts = bounds.shape[0], bounds.shape[1] // 2
     starts = np.zeros(texts * views + 1, np.int64)
     slots = np.empty((bounds[:, -1] - bounds[:, 0]).sum() + 1, np.uint32)
     latest = np.full(1 << 16, -1, np.int32)  # for the low bits of a slot, its latest entry
@@ -93,7 +101,7 @@ def _hash_grams(symbols: Array, bounds: Ints, orders: Ints, seeds: Array, bits: 
     for text in range(texts):
         for view in range(views):
             start, order = end, orders[view]
-            own = symbols[bounds[view, text] : bounds[view, text + 1]]
+            own = symbols[bounds[view, 2 * text] : bounds[view, 2 * text + 1]]
             for place in range(len(own) - order + 1):
                 value = seeds[view]
                 for step in range(order):
@@ -151,9 +159,10 @@ def select(shards: list[Features], table: Array, size: int, topic: bool) -> tupl
     by_level = np.bincount(levels, minlength=len(SPREADS))
     firsts = np.array([1 + by_level[common].sum() for common in too_common])
 
-    lengths, measures = (np.concatenate([shard[part] for shard in shards]) for part in (1, 2))
+    lengths = np.concatenate([shard.lengths for shard in shards])
+    measures = np.concatenate([shard.measures for shard in shards])
     entries = np.empty(sum(len(shard.rows.entries) for shard in shards) + 1, np.uint32)
-    starts = [np.zeros(1, np.int64)]
+    starts: list[Ints] = [np.zeros(1, np.int64)]
     while shards:
         starts.append(_select(*shards.pop(0).rows, numbers, firsts, entries, starts[-1][-1]))
     return Features(Rows(np.concatenate(starts), entries[: starts[-1][-1]]), lengths, measures), levels

@@ -13,7 +13,8 @@ from samehand.scoring.fusion.large.model import chunks, columns
 from samehand.scoring.fusion.large.rounds import FITTED_GROUP, State, describe_collection
 from samehand.scoring.fusion.large.tables import distinct
 
-MATES = 20  # in a group, each text is listed with this many before it and after it
+# The pairs inside groups are all listed, unless there are more than this many in all and for each text.
+MOST_INSIDE, MOST_INSIDE_EACH = 1_000_000, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +46,13 @@ class Outcome:
         """Each text's best links, and its links inside its group."""
         order = np.argsort(self.state.labels, kind="stable")
         labels, pairs = self.state.labels[order], [self.state.links.pairs()]
-        for step in range(1, MATES + 1):
-            same = labels[step:] == labels[:-step]
-            pairs.append((order[:-step][same], order[step:][same]))
+        room, near = max(MOST_INSIDE, MOST_INSIDE_EACH * len(order)), np.arange(len(order))
+        for step in range(1, len(order)):  # so only the largest groups can be left incomplete
+            near = near[near + step < len(order)]
+            near = near[labels[near] == labels[near + step]]
+            if not len(near) or (room := room - len(near)) < 0:
+                break
+            pairs.append((order[near], order[near + step]))
         return distinct(*map(np.concatenate, zip(*pairs, strict=True)))
 
     def signs_of_company(self, first: Ints, second: Ints, probabilities: Floats) -> Floats:

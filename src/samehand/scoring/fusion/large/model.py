@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from samehand.arrays import Floats
+from samehand.arrays import Array, Floats
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("model.json")
@@ -63,7 +63,7 @@ def fuse(question: Question, weights: Floats) -> Floats:
     return np.concatenate([question.evidence(part) @ weights for part in chunks(len(question))])
 
 
-def columns(*values: Floats | float) -> Floats:
+def columns(*values: Array | float) -> Floats:
     """A table from whole columns, blocks of columns and constants. The first is no constant."""
     blocks = [np.atleast_2d(np.transpose(value)) for value in values]
     count = blocks[0].shape[1]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +15,13 @@ from samehand.jit import kernel
 from samehand.runtime import Run
 from samehand.scoring.fusion.large.model import Judge, chunks, columns
 from samehand.scoring.fusion.large.search import nearest
-from samehand.scoring.fusion.large.space import Space, Units
+from samehand.scoring.fusion.large.space import CHANCES, Space, Units
 from samehand.scoring.fusion.large.tables import Table, distinct, ranks, summed
 from samehand.sparse_linkage import join
 
 RIVALS = 5
+FUSED = (-9, 12)  # the range in which fused scores are told apart
+SMALL_GROUP = 0.25  # added to the probability needed, over a group's size: joining a small one gains less
 KEPT_LINKS = 10  # of each text, after the first round
 # The model has seen no more than this, so beyond it nothing changes.
 FITTED_TEXTS = (1000, 30_000)
@@ -28,17 +31,17 @@ FITTED_GROUP = 40
 class Round(NamedTuple):
     moves: bool  # single texts move between groups, or else whole groups merge
     candidates: int  # for each
+    postings: int  # read for each
     least: float  # the probability needed
 
 
 ROUNDS = (
-    Round(False, 20, 0.5),
-    Round(False, 12, 0.4),
-    Round(False, 12, 0.3),
-    Round(True, 8, 0.25),
-    Round(False, 12, 0.3),
-    Round(False, 12, 0.3),
-    Round(True, 8, 0.3),
+    Round(False, 20, 12_000, 0.45),
+    Round(False, 10, 5000, 0.33),
+    Round(False, 10, 5000, 0.27),
+    Round(True, 4, 2000, 0.2),
+    Round(False, 10, 5000, 0.27),
+    Round(True, 4, 2000, 0.25),
 )
 
 
@@ -59,11 +62,12 @@ class Candidates:
 
     step: Round
     labels: Ints
-    nodes: Floats  # for each, logarithms of its size, its texts' mean length, and its square
+    nodes: Floats  # a row for each, as `_describe` gives it
     group: Ints
     other: Ints  # the node of a text, or of a group with fewer texts
     inside: Array  # the text is now in the group
     closeness: Floats
+    chance: Floats  # of the closeness
     linked: Floats  # the sum of the first round's probabilities between the two
     collection: tuple[float, float]
 
@@ -74,21 +78,40 @@ class Candidates:
     def groups(self) -> int:
         return int(self.labels.max()) + 1
 
+    @cached_property
+    def usual(self) -> Floats:
+        """Each node's mean closeness to its candidates, which a shared language or genre raises."""
+
+        def total(values: Floats | None) -> Array:
+            return np.add(*(np.bincount(end, values, len(self.nodes)) for end in (self.group, self.other)))
+
+        return columns(*map(total, self.closeness.T)) / columns(total(None).clip(1))
+
     def evidence(self, part: slice) -> Floats:
-        group, other = self.nodes[self.group[part]], self.nodes[self.other[part]]
-        return columns(self.closeness[part], group, other, np.log1p(self.linked[part]), *self.collection, 1)
+        group, other = self.group[part], self.other[part]
+        usual, linked = self.usual[group] + self.usual[other], np.log1p(self.linked[part])
+        return columns(
+            self.closeness[part], usual, self.nodes[group], self.nodes[other], linked, *self.collection, 1
+        )
 
     def signs(self, fused: Floats) -> Iterator[Floats]:
-        best = _best_few(self.group, self.other, fused, len(self.nodes)).clip(-9, 6)
+        best = _best_few(self.group, self.other, fused, len(self.nodes)).clip(*FUSED)
         asking = best[self.groups :] if self.step.moves else best
         # How many have one clear match shows how much company the collection's texts have.
         company = float(np.log(sigmoid(asking[:, 0]).mean())), float(np.median(asking[:, 0] - asking[:, 2]))
         for part in chunks(len(self)):
-            own, context = fused[part].clip(-9, 6), []
+            own, context = fused[part].clip(*FUSED), []
             for rivals in (best[self.group[part]], best[self.other[part]]):
                 context += [np.where(own >= rivals[:, 0], rivals[:, 1], rivals[:, 0]), rivals[:, 2::2]]
-            linked = np.sqrt(self.linked[part])
-            yield columns(self.evidence(part)[:, :-1], own, *context, self.inside[part], linked, *company)
+            linked = np.sqrt(self.linked[part].clip(max=100))
+            evidence = self.evidence(part)[:, :-1]
+            yield columns(evidence, own, *context, self._kinship(part), self.inside[part], linked, *company)
+
+    def _kinship(self, part: slice) -> Floats:
+        """Two halves of one author's work are as like each other as each is like itself. Dialects are not."""
+        cosine = np.sinh(self.closeness[part]) @ (CHANCES * self.chance / len(self.chance))
+        own = self.nodes[self.group[part], -1] * self.nodes[self.other[part], -1]
+        return columns(cosine, (own > 0) * np.clip(cosine / np.sqrt(own + 1e-3), 0, 1.5), own > 0)
 
 
 def play(space: Space, state: State, step: Round, judge: Judge, run: Run) -> State:
@@ -100,7 +123,7 @@ def ask(space: Space, state: State, step: Round, run: Run) -> Candidates:
     labels = renumber(state.labels)
     groups = space.pooled(labels)
     queries = space.texts if step.moves else groups
-    other, group = nearest(space, queries, groups, step.candidates + 1, run)
+    other, group = nearest(space, queries, groups, step.candidates + 1, step.postings, run)
 
     first, second = state.links.pairs()
     ends, far = np.r_[first, second], labels[np.r_[second, first]]
@@ -114,17 +137,20 @@ def ask(space: Space, state: State, step: Round, run: Run) -> Candidates:
     else:
         place = np.argsort(np.lexsort((groups.lengths, groups.sizes)))
         swap = place[other] > place[group]
-        group, other = distinct(np.where(swap, other, group), np.where(swap, group, other))
+        group, other = distinct(np.choose(swap, [group, other]), np.choose(swap, [other, group]))
         inside, wanted = np.zeros(len(group), dtype=bool), group != other
     group, other, inside = group[wanted], other[wanted], inside[wanted]
     return Candidates(
         step,
         labels,
-        np.concatenate([_describe(units, space) for units in (groups, queries)[: 1 + step.moves]]),
+        np.concatenate(
+            [_describe(groups, labels, space), *([_describe(queries, None, space)] if step.moves else [])]
+        ),
         group,
         other + step.moves * len(groups.sizes),
         inside,
         space.closeness(groups, queries, group, other, run, inside),
+        space.scales.chance,
         linked.at(other, group),
         describe_collection(space.size, space.log_length),
     )
@@ -139,13 +165,16 @@ def settle(asked: Candidates, probabilities: Floats, state: State) -> State:
         return state._replace(labels=labels)
     ends = np.stack([asked.group, asked.other])
     kept = (ranks(ends.ravel(), np.tile(probabilities, 2)).reshape(2, -1) < KEPT_LINKS).any(axis=0)
-    return state._replace(labels=labels, links=summed(*np.sort(ends[:, kept], axis=0), probabilities[kept]))
+    return state._replace(
+        labels=labels, links=summed(ends[:, kept].min(axis=0), ends[:, kept].max(axis=0), probabilities[kept])
+    )
 
 
 def _move(asked: Candidates, probabilities: Floats, sizes: Ints, state: State) -> State:
     """Each text goes to its likeliest group, or leaves to be alone. Texts that are alone take in nobody."""
     text = asked.other - len(sizes)
-    enough = np.flatnonzero((probabilities >= asked.step.least) & (sizes[asked.group] > 1))
+    needed = asked.step.least + SMALL_GROUP / (sizes[asked.group] - asked.inside)
+    enough = np.flatnonzero((probabilities >= needed) & (sizes[asked.group] > 1))
     best = enough[ranks(text[enough], probabilities[enough]) == 0]
     labels = np.where(sizes[asked.labels] > 1, len(sizes) + np.arange(len(asked.labels)), asked.labels)
     labels[text[best]] = asked.group[best]
@@ -157,11 +186,16 @@ def describe_collection(size: int, log_length: float) -> tuple[float, float]:
     return float(np.log(np.clip(size, *FITTED_TEXTS) / 5000)), float(np.clip(log_length - 7, -2, 1.5))
 
 
-def _describe(units: Units, space: Space) -> Floats:
-    sizes = units.sizes
-    length = np.log(units.lengths / sizes).clip(4, 9) - 7
-    square = np.log(0.1 + (units.squares / space.scales.floors).mean(axis=1) / sizes / 10)
-    return columns(np.log(np.minimum(sizes, FITTED_GROUP)), length, square.clip(max=3))
+def _describe(units: Units, labels: Ints | None, space: Space) -> Floats:
+    """Logarithms of each one's size and its texts' mean length, and how much of its square they share."""
+    sizes, shared = units.sizes, np.zeros(len(units.sizes))
+    if labels is not None:
+        apart = columns(*(np.bincount(labels, view) for view in space.texts.squares.T))
+        shared = ((units.squares - apart) / (units.squares + space.scales.floors)).mean(axis=1)
+        shared = (shared * sizes / np.maximum(sizes - 1, 1)).clip(0.01, 1) * (sizes > 1)
+    return columns(
+        np.log(np.minimum(sizes, FITTED_GROUP)), np.log(units.lengths / sizes).clip(4, 9) - 7, shared
+    )
 
 
 @kernel()

@@ -8,13 +8,13 @@ from samehand.arrays import Array, Floats, Ints
 from samehand.jit import kernel
 from samehand.runtime import Run
 from samehand.scoring.fusion.large.features import LEVELS_PER_DOUBLING, SPREADS
-from samehand.scoring.fusion.large.rows import COUNT_BITS, MOST_COUNT, Rows
+from samehand.scoring.fusion.large.rows import COUNT_BITS, MOST_COUNT, Rows, prefetch, span
 from samehand.scoring.fusion.large.space import Space, Units
 
-# These two bounds are absolute, not shares of the collection, which is what keeps the cost linear.
+# This bound and each query's budget are absolute, not shares of the collection: that keeps the cost linear.
 MOST_SPREAD = 1000  # features in more texts than this have no posting list
-POSTINGS = 8000  # read for each text of a query
 BLOCK = 2048  # queries
+BANDS = 512  # a level, less its discount
 
 # A feature that a group uses again and again is worth a longer list.
 _DISCOUNTS = np.round(2 * LEVELS_PER_DOUBLING * np.log2(np.arange(MOST_COUNT + 1).clip(1))).astype(np.int64)
@@ -26,11 +26,15 @@ class Index(NamedTuple):
     scales: Floats  # for each unit
 
 
-def nearest(space: Space, queries: Units, targets: Units, count: int, run: Run) -> tuple[Ints, Ints]:
-    """Pairs of a query and one of its best `count` targets, which may be itself or its own group."""
-    first = 1 + np.count_nonzero(
-        space.levels >= np.searchsorted(SPREADS, min(MOST_SPREAD, space.size / 4 + 9))
-    )
+def nearest(
+    space: Space, queries: Units, targets: Units, count: int, budget: int, run: Run
+) -> tuple[Ints, Ints]:
+    """Pairs of a query and one of its best `count` targets, which may be itself or its own group.
+
+    `budget` postings are read for a single text, and more for a group.
+    """
+    too_common = np.searchsorted(SPREADS, min(MOST_SPREAD, space.size / 4 + 9))
+    first = 1 + int(np.count_nonzero(space.levels >= too_common))
     starts = _list_starts(targets.rows.entries, first, len(space.levels))
     postings = np.empty(starts[-1], np.uint32)
     _fill_lists(*targets.rows, len(space.weights), first, starts, postings)
@@ -42,14 +46,30 @@ def nearest(space: Space, queries: Units, targets: Units, count: int, run: Run) 
     for start in range(0, len(queries.sizes), BLOCK):
         bounds = queries.rows.starts[start * views : (start + BLOCK) * views + 1]
         rows = Rows(bounds - bounds[0], queries.rows.entries[bounds[0] : bounds[-1]])
-        work.append((shared, rows, POSTINGS * queries.sizes[start : start + BLOCK] ** 0.75, count))
+        work.append(
+            (shared, rows, budget * queries.sizes[start : start + BLOCK].clip(max=100) ** 0.75, count)
+        )
     found = np.concatenate(run.map(_search_block, work, "Finding candidates"))
     return np.nonzero(found >= 0)[0], found[found >= 0].astype(np.int64)
 
 
 def _search_block(work: tuple, run: Run) -> Ints:
-    (index, levels, weights), rows, budgets, count = work
-    return _search(*rows, *index, levels, weights, _DISCOUNTS, budgets, count)
+    ((starts, postings, scales), levels, weights), rows, budgets, count = work
+    longest, room = np.diff(rows.starts[:: len(weights)]).max(), int(budgets.max())
+    return _search(
+        rows.starts,
+        rows.entries,
+        starts,
+        postings,
+        scales,
+        levels,
+        weights,
+        _DISCOUNTS,
+        budgets,
+        longest,
+        room,
+        count,
+    )
 
 
 @kernel()
@@ -87,44 +107,61 @@ def _search(
     weights: Floats,
     discounts: Ints,
     budgets: Floats,
+    longest: int,
+    room: int,
     count: int,
 ) -> Ints:
     views = len(weights)
     found = np.full((len(budgets), count), -1, np.int32)
-    sums, touched = np.zeros(len(scales), np.float32), np.empty(len(scales) + 1, np.uint32)
-    costs, best = np.zeros(512, np.int64), np.empty(count, np.float32)
+    sums, best = np.zeros(len(scales), np.float32), np.empty(count, np.float32)
+    lists, factors = np.empty((3, longest), np.int64), np.empty(longest, np.float32)
+    costs = np.zeros(BANDS, np.int64)
+    units, values = np.empty(room, np.uint32), np.empty(room, np.float32)
     for query in range(len(budgets)):
-        # Read the lists from the rarest feature on, as far as the budget goes.
-        costs[:] = 0
-        for entry in entries[row_starts[query * views] : row_starts[(query + 1) * views]]:
-            feature = entry >> COUNT_BITS
-            band = 256 + levels[feature] - discounts[entry & MOST_COUNT]
-            costs[band] += starts[feature + 1] - starts[feature]
-        last, spent = 0, 0
-        while last < 511 and spent < budgets[query]:
-            last += 1
-            spent += costs[last]
-
-        reached = np.uint64(0)
+        costs[:], length = 0, 0
         for view in range(views):
-            for entry in entries[row_starts[query * views + view] : row_starts[query * views + view + 1]]:
-                feature = entry >> COUNT_BITS
-                if 256 + levels[feature] - discounts[entry & MOST_COUNT] <= last:
-                    weight = weights[view, levels[feature]] * np.float32(entry & MOST_COUNT)
-                    for posting in postings[starts[feature] : starts[feature + 1]]:
-                        unit = np.uint32(posting >> COUNT_BITS)
-                        touched[reached] = unit
-                        reached += np.uint64(sums[unit] == 0)
-                        sums[unit] += weight * np.float32(posting & MOST_COUNT)
+            for place in span(row_starts[query * views + view], row_starts[query * views + view + 1]):
+                feature, times = np.uint32(entries[place] >> COUNT_BITS), entries[place] & MOST_COUNT
+                band = BANDS // 2 + levels[feature] - discounts[times]
+                start, stop = starts[feature], starts[feature + np.uint32(1)]
+                lists[0, length], lists[1, length], lists[2, length] = start, stop, band
+                factors[length] = weights[view, levels[feature]] * np.float32(times)
+                costs[band] += stop - start
+                length += 1
 
-        best[:] = 0
-        for unit in touched[:reached]:
-            value = sums[unit] * scales[unit]
-            sums[unit] = 0
-            if value > best[count - 1]:
-                place = count - 1
-                while place > 0 and value > best[place - 1]:
-                    best[place], found[query, place] = best[place - 1], found[query, place - 1]
-                    place -= 1
-                best[place], found[query, place] = value, unit
+        # Take the lists from the rarest feature on, as far as the budget goes.
+        last, spent = 0, 0
+        while last < BANDS - 1 and spent + costs[last] < budgets[query]:
+            spent += costs[last]
+            last += 1
+        taken = 0
+        for at in range(length):
+            start, stop, band = lists[0, at], lists[1, at], lists[2, at]
+            lists[0, taken], lists[1, taken], factors[taken] = start, stop, factors[at]
+            fits = (band == last) & (spent + stop - start < budgets[query])
+            spent += fits * (stop - start)
+            taken += ((band < last) | fits) & (stop > start)
+
+        # Copying first leaves the two loops over the sums long and free of branches.
+        end = np.uint64(0)
+        for at in range(taken):
+            prefetch(postings, lists[0, min(at + 8, taken - 1)])
+            start, size, factor = np.uint64(lists[0, at]), np.uint64(lists[1, at] - lists[0, at]), factors[at]
+            for step in span(0, size):
+                units[end + step] = postings[start + step] >> COUNT_BITS
+                values[end + step] = factor * np.float32(np.int32(postings[start + step] & MOST_COUNT))
+            end += size
+        for place in span(0, end):
+            sums[units[place]] += values[place]
+        best[:], least = 0, np.float32(0)
+        for place in span(0, end):
+            unit = units[place]
+            value, sums[unit] = sums[unit] * scales[unit], 0
+            if value > least:
+                rank = count - 1
+                while rank > 0 and value > best[rank - 1]:
+                    best[rank], found[query, rank] = best[rank - 1], found[query, rank - 1]
+                    rank -= 1
+                best[rank], found[query, rank] = value, unit
+                least = best[count - 1]
     return found

@@ -17,6 +17,7 @@ from samehand.scoring.fusion.large.rows import Rows, pool, products, totals
 
 BLOCK = 50_000  # pairs
 CHANCE_PAIRS = 20_000
+CHANCES = 4  # beyond this many standard deviations, closeness grows like a logarithm
 FLOOR = 0.1  # of a usual text's square, added to each, so that a feature or two make no perfect match
 
 
@@ -90,7 +91,7 @@ class Space:
 def _compare_block(work: tuple, run: Run) -> Floats:
     (long, short, levels, weights, scales), first, second, inside = work
     cosines = _cosines(long, short, first, second, inside, levels, weights, scales.floors)
-    return np.arcsinh(cosines / (4 * scales.chance))
+    return np.arcsinh(cosines / (CHANCES * scales.chance))
 
 
 def _cosines(
