@@ -67,6 +67,12 @@ def test_order_and_jobs_change_nothing_but_the_seed_does(few_epochs):
     assert links(named, seed=1) != first
 
 
+def test_centring_is_applied_when_asked_for(few_epochs):
+    plain, centred = (analysis(f"{QUICK},centre={switch}").evidence for switch in ("off", "on"))
+    assert centred.arrays["excess"] == pytest.approx(mhrnn.links.centred(plain.arrays["excess"]))
+    assert centred.scores != pytest.approx(plain.scores)
+
+
 def test_chinese_works_and_short_texts_are_named_and_left_alone():
     characters = [chr(0x4E00 + number) for number in range(600)]
     texts, authors = invented_texts([3] * 3, words=300, alphabet=characters, space="")

@@ -96,6 +96,13 @@ def test_link_scores_by_hand():
     )
 
 
+def test_centring_cancels_a_head_that_suits_every_text():
+    excess = random_affinity(6, 1)
+    assert links.centred(excess - np.arange(6)) == pytest.approx(links.centred(excess))
+    others = ~np.eye(6, dtype=bool)
+    assert np.mean(links.centred(excess), axis=1, where=others) == pytest.approx(np.zeros(6))
+
+
 def test_without_controls_a_text_is_set_against_the_other_heads():
     entropy = np.array([[1.0, 3, 5], [2, 0, 2], [7, 5, 1]])
     assert links.excess_entropy(entropy, None).tolist() == [[-3, -1, 1], [0, -2, 0], [1, -1, -5]]

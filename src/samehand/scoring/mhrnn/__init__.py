@@ -44,6 +44,9 @@ class Mhrnn(Scorer):
     )
     hidden: int | None = setting(None, "Hidden units in every network.", least=1, most=1000)
     control_heads: int | None = setting(None, "Controls in every network.", least=1, most=1000)
+    centre: bool = setting(
+        False, "Also allow for heads that suit every text. Not part of the published method."
+    )
 
     def accepts(self, text: str) -> bool:
         return long_enough(text)
@@ -119,6 +122,8 @@ class Mhrnn(Scorer):
         if sound[0].controls:
             difficulty = np.mean([result["difficulty"][heads] for result in results], axis=0, dtype=float)
         excess = links.excess_entropy(entropy, difficulty)
+        if self.centre:
+            excess = links.centred(excess)
         affinity = links.affinities(excess)
         networks = [
             task.design._asdict()

@@ -11,9 +11,17 @@ def excess_entropy(entropy: Floats, difficulty: Floats | None) -> Floats:
 
     Without controls, anybody is the mean of the other texts' heads.
     """
-    if difficulty is None:
-        difficulty = (entropy.sum(axis=1) - entropy.diagonal()) / (len(entropy) - 1)
-    return entropy - difficulty[:, None]
+    return entropy - (_mean_of_others(entropy) if difficulty is None else difficulty)[:, None]
+
+
+def centred(excess: Floats) -> Floats:
+    """Without each head's usual excess on the other texts, and then each text's under the other heads."""
+    excess = excess - _mean_of_others(excess.T)
+    return excess - _mean_of_others(excess)[:, None]
+
+
+def _mean_of_others(table: Floats) -> Floats:
+    return (table.sum(axis=1) - table.diagonal()) / (len(table) - 1)
 
 
 def affinities(excess: Floats) -> Floats:
