@@ -160,6 +160,11 @@ def test_controls_that_cannot_serve_are_explained():
         assert not pool and reason in warning
 
 
+def test_a_control_with_nothing_in_the_alphabet_is_left_out(few_epochs):
+    [network] = analysis(QUICK, controls=[*CONTROLS[:5], "()" * 200]).evidence.details["networks"]
+    assert network["controls"] == 4
+
+
 def test_controls_are_matched_by_language_and_cleared_of_copies():
     pools = {"el": GREEK, "en": [*CONTROLS, TEXTS[0], TEXTS[1] + " and a little more"]}
     assert choose_controls(pools, "en", TEXTS) == (CONTROLS, [])

@@ -15,7 +15,7 @@ from samehand.evidence import Evidence
 from samehand.runtime import Run, derive_seed
 from samehand.scoring import Scorer
 from samehand.scoring.mhrnn import links
-from samehand.scoring.mhrnn.alphabet import learn_alphabet, long_enough, normalise, restrict
+from samehand.scoring.mhrnn.alphabet import FEWEST_SYMBOLS, learn_alphabet, long_enough, normalise, restrict
 from samehand.scoring.mhrnn.controls import Pools, choose_controls, read_controls
 from samehand.scoring.mhrnn.ensembles import ENSEMBLES, VALIDATION_TEXTS, language_code
 from samehand.scoring.mhrnn.training import Task, measure
@@ -81,6 +81,7 @@ class Mhrnn(Scorer):
 
         pool, warnings = ([], []) if pools is None else choose_controls(pools, language, written)
         pool = [restrict(normalise(text, language), alphabet) for text in pool]
+        pool = [text for text in pool if len(text) >= FEWEST_SYMBOLS]
         seed = derive_seed(run.seed, texts)
         rng = np.random.default_rng(seed)
         held = rng.permutation(len(pool))[: VALIDATION_TEXTS.get(language or "", 1)]
