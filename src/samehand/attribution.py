@@ -3,13 +3,16 @@
 import numpy as np
 
 from samehand.analysis import Analysis
+from samehand.arrays import Ints
 from samehand.corpus import format_csv
+from samehand.evidence import Evidence
 from samehand.knowledge import NOBODY
 from samehand.signatures import by_author
 
 ALWAYS_LISTED = 5  # authors for each text; more are listed only from WORTH_LISTING up
 WORTH_LISTING = 0.01
 LEAST_DOUBT = 0.005  # that the author is none of the known ones, unless the user has said
+FEWEST_TO_CHECK = 20  # signed texts
 
 Candidates = dict[str, float | None]
 
@@ -32,9 +35,9 @@ def attribute(analysis: Analysis) -> dict[int, Candidates]:
     is_named = np.isin(np.arange(analysis.constraints.block_count), list(name_of_block))
     refused = np.bincount(apart[is_named[apart[:, ::-1]]], minlength=len(is_named))
     scored_blocks = blocks[analysis.scored]
-    means = by_author(
-        analysis.evidence, analysis.scores, np.where(is_named[scored_blocks], scored_blocks, -1)
-    )
+    author_of = np.where(is_named[scored_blocks], scored_blocks, -1)
+    means = by_author(analysis.evidence, analysis.scores, author_of)
+    strangers = 1.0 if analysis.evidence.pairs is None else _share_of_strangers(analysis.evidence, author_of)
     starts = np.searchsorted(means.rows, np.arange(len(scored_blocks) + 1))
 
     found: dict[int, Candidates] = {}
@@ -49,19 +52,36 @@ def attribute(analysis: Analysis) -> dict[int, Candidates]:
         )
         if groups[position] is not None:  # in a large collection it may have joined through other texts
             chances.setdefault(groups[position], float(analysis.confidence[position]))
-        found[position] = _ranked(chances, all_refused=refused[block] == len(name_of_block))
+        found[position] = _ranked(chances, strangers, all_refused=refused[block] == len(name_of_block))
     return found
 
 
-def _ranked(chances: dict, all_refused: bool) -> Candidates:
-    total = sum(chances.values())
+def _share_of_strangers(evidence: Evidence, author_of: Ints) -> float:
+    """Of the texts with no link to a known author, the share that is by none of them.
+
+    A large collection lists only some of the true links. The signed texts show how many are missed.
+    """
+    means = by_author(evidence, evidence.scores, author_of)
+    is_own, signed = means.authors == author_of[means.rows], author_of >= 0
+    checkable = np.count_nonzero(np.bincount(author_of[signed])[author_of[signed]] > 1)
+    if checkable < FEWEST_TO_CHECK or signed.all():
+        return 1.0
+    found = max(means.values[is_own].sum() / checkable, 1e-3)
+    by_chance = means.values[signed[means.rows] & ~is_own].sum() / signed.sum()
+    linked = means.values[~signed[means.rows]].sum() / (~signed).sum()
+    by_known = np.clip((linked - by_chance) / found, 0, 0.8)  # never rule strangers out
+    return float((1 - by_known) / (1 - by_known * found))
+
+
+def _ranked(chances: dict, strangers: float, all_refused: bool) -> Candidates:
+    total, nobody = sum(chances.values()), 1.0
     if not all_refused:
-        scale = min(1.0, (1 - LEAST_DOUBT) / total) if total else 1.0
+        scale = (1 - LEAST_DOUBT) / max(total, 1 - LEAST_DOUBT)
         chances = {name: chance * scale for name, chance in chances.items()}
-        total = max(total * scale, 1e-6)
+        nobody = strangers * (1 - max(total * scale, 1e-6))
     ranked = sorted(chances.items(), key=lambda item: (-item[1], item[0]))
     listed = ranked[:ALWAYS_LISTED] + [item for item in ranked[ALWAYS_LISTED:] if item[1] >= WORTH_LISTING]
-    return dict(sorted([(NOBODY, 1.0 - total), *listed], key=lambda item: -item[1]))
+    return dict(sorted([(NOBODY, nobody), *listed], key=lambda item: -item[1]))
 
 
 def summary(analysis: Analysis) -> dict[str, object]:

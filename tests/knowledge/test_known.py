@@ -180,6 +180,22 @@ def test_the_least_probability_is_kept_through_saving_and_refining(tmp_path):
         )
 
 
+def test_missed_links_among_signed_texts_lower_the_chance_of_a_stranger(plain):
+    """Each of 100 authors has two signed texts and one other. Only the first 30 have any links listed."""
+    pairs = np.array(
+        [(start + a, start + b) for start in range(0, 90, 3) for a, b in ((0, 1), (0, 2), (1, 2))]
+    )
+    analysis = replace(
+        plain._analysis,
+        corpus=Corpus(tuple(range(400)), ("text",) * 400),
+        scored=np.arange(400),
+        evidence=Evidence(400, np.full(90, 0.999), "probability", pairs.T),
+        grouping=Grouping(np.r_[np.arange(300) // 3, np.arange(300, 400)]),
+        knowledge=Knowledge(known={k: str(k // 3) for k in range(300) if k % 3 < 2}),
+    )
+    assert attribution.attribute(analysis)[399] == pytest.approx({NOBODY: 100 / 170}, abs=0.01)
+
+
 def test_a_thousand_known_authors_among_sparse_links(plain):
     """Author a signed 3a and 3a + 1; 3a + 2 is linked to the first of those, and less to the next author."""
     size, starts = 30_000, np.arange(0, 3000, 3)

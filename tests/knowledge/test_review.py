@@ -150,6 +150,15 @@ def test_answers_outlive_a_new_result_and_changed_inputs_are_named(texts, result
     assert rows(results / "review/answers.csv") == saved
 
 
+def test_a_result_without_texts_asks_for_them_and_stays_without(texts, tmp_path, samehand_command):
+    samehand.cluster(texts, jobs=1).save(folder := tmp_path / "bare", excerpts=False)
+    assert "--inputs" in samehand_command("review", folder, input="", status=2).stderr
+    shown = samehand_command("review", folder, "--inputs", texts, input="y\n").stdout
+    opening = TEXTS[int(asked(shown)[0][4:7])][:20]
+    assert opening in shown and "updated, with 1 answer" in shown
+    assert not any(opening.encode() in path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
 def test_a_result_saved_elsewhere_keeps_its_reviewed_answers(results, tmp_path):
     corpus = samehand.load(results)._analysis.corpus
     Journal(results, corpus).record(0, 7, "yes")

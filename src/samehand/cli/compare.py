@@ -55,7 +55,9 @@ def compare(
     reading = ReadOptions(text_column, encoding=encoding, normalise_typography=normalise_typography)
     doubted, signed = (
         # --text-column would make a table of a plain text file.
-        read_corpus([path], replace(reading, text_column=None) if path.suffix.lower() == ".txt" else reading)
+        read_corpus(
+            [path], replace(reading, text_column=None) if path.suffix.lower() in ("", ".txt") else reading
+        )
         for path in (questioned, known)
     )
     if len(doubted) != 1:

@@ -31,11 +31,14 @@ def review(
     from samehand.interview import Interview, changed_inputs
     from samehand.wording import headline
 
-    excerpts = True
+    excerpts = storage.holds_texts(folder)
+    if not excerpts and not inputs:
+        raise SamehandError(f"{folder} was saved without its texts. Give the original files with --inputs.")
+    record = (folder / "result.json").read_bytes()
     saved = storage.load(folder, inputs or ())
     if not pipeline.method_of(saved).partitioner.takes_constraints:
         raise SamehandError(f"{saved.method} cannot use answers. Cluster again with the default method.")
-    if not inputs:  # those are checked text by text
+    if excerpts:  # otherwise the inputs have been checked text by text
         terminal.warn(changed_inputs(saved.corpus.sources))
     interview = Interview(saved, folder)
     terminal.warn(interview.catch_up())
@@ -50,7 +53,11 @@ def review(
     last = interview.analysis
     out.print(f"\n{headline(last)}", style="bold")
     out.print(_doubt(last, first if last is not first else None))
-    if last is not saved:
+    if (folder / "result.json").read_bytes() != record:
+        terminal.warn(
+            [f"{folder} has a newer result, which is left as it is. Review it to apply the answers."]
+        )
+    elif last is not saved:
         storage.save(last, folder, excerpts=excerpts)
         answers = counted(len(last.knowledge.reviewed), "answer")
         out.print(plain(f"The results in {folder} are updated, with {answers}."))
