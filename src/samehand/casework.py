@@ -17,7 +17,7 @@ from samehand.copies import find_copies
 from samehand.corpus import Corpus
 from samehand.errors import SamehandError, counted
 from samehand.evidence import logit
-from samehand.likelihood import Performance, Trials, cross_validate, log_ratios
+from samehand.likelihood import Performance, Trials, cross_validate, limits, log_ratios
 from samehand.runtime import Run, derive_seed, single_threaded_blas
 from samehand.scoring import Scorer
 
@@ -64,6 +64,11 @@ def weigh_case(
         ratio = float(np.exp(log_ratios(trials, tables[:, 0, 0]).mean()))
         measured = cross_validate(trials)
     warnings += _cautions(case, known, [mock for draw in draws for mock in draw[1:]], len(people), measured)
+    if np.isclose(ratio, limits(len(people))).any():
+        warnings.append(
+            f"The ratio is at the limit of what {len(people)} reference authors can support. "
+            "With more it might be stronger."
+        )
     return Finding(ratio, measured, len(people), tuple(warnings))
 
 

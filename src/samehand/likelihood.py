@@ -47,9 +47,14 @@ def log_ratios(trials: Trials, scores: Floats) -> Floats:
     fitted = LogisticRegression(C=3.0).fit(trials.scores[:, None], same, weights)
     as_high = 1 - np.searchsorted(np.sort(trials.scores[~same]), scores, "left") / (~same).sum()
     as_low = np.searchsorted(np.sort(trials.scores[same]), scores, "right") / same.sum()
-    most = -np.log(np.maximum(as_high, 2 / (authors * (authors - 1))))
-    least = np.log(np.maximum(as_low, 1 / authors))
+    lowest, highest = limits(authors)
+    least, most = np.log(np.maximum(as_low, lowest)), -np.log(np.maximum(as_high, 1 / highest))
     return np.clip(fitted.decision_function(scores[:, None]), least, most)
+
+
+def limits(authors: int) -> tuple[float, float]:
+    """The most extreme ratios that trials by so many authors can support."""
+    return 1 / authors, authors * (authors - 1) / 2
 
 
 def cross_validate(trials: Trials) -> Performance:

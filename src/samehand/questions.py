@@ -6,7 +6,7 @@ from samehand.analysis import Analysis
 from samehand.arrays import Floats, Ints
 from samehand.evidence import shift_to_share, sigmoid
 
-MOST_USEFUL = 0.65  # a little above even odds, since a "yes" settles more than a "no"
+LEANING = 1.5  # favours pairs a little above even odds, since a "yes" settles more than a "no"
 
 
 def next_question(analysis: Analysis) -> tuple[int, int] | None:
@@ -14,10 +14,13 @@ def next_question(analysis: Analysis) -> tuple[int, int] | None:
     first, second, chances = _open_pairs(analysis)
     if not len(chances):
         return None
-    worth = -np.abs(chances - MOST_USEFUL)
-    # Between two blocks any pair gives the same answer, so ask about the one that looks most alike.
     blocks = analysis.constraints.blocks
-    best = int(np.argmax(worth))
+    sizes = np.bincount(blocks)[blocks]
+    kin = sizes + np.bincount(first, chances, len(blocks)) + np.bincount(second, chances, len(blocks))
+    # B-cubed counts each text once, so a pair weighs less where its author has many texts.
+    stake = sizes[first] * sizes[second] / (kin[first] + kin[second])
+    best = int(np.argmax(chances**LEANING * (1 - chances) * np.sqrt(stake)))
+    # Between two blocks any pair gives the same answer, so ask about the one that looks most alike.
     ends = blocks[[first[best], second[best]]]
     between = np.flatnonzero(np.isin(blocks[first], ends) & np.isin(blocks[second], ends))
     best = between[np.argmax(chances[between])]
