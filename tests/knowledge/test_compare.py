@@ -48,9 +48,14 @@ def test_a_small_reference_cannot_give_a_large_ratio():
 def test_the_ratio_points_the_right_way_whatever_the_order():
     same = weigh(TEXTS[0])
     assert same.likelihood_ratio > 5 > 0.5 > weigh(TEXTS[3]).likelihood_ratio
-    assert same.likelihood_ratio == pytest.approx(66) and "at the limit" in same.warnings[-1]
     assert same == weigh(TEXTS[0], TEXTS[2:0:-1], REFERENCE[::-1], NAMES[::-1])
     assert any("too small to rely on: 12 authors" in warning for warning in same.warnings)
+
+
+def test_a_near_copy_is_named_and_reaches_the_limit():
+    finding = weigh(TEXTS[1] + " And so on.")
+    assert finding.likelihood_ratio == pytest.approx(12 * 11 / 2)
+    assert "Copying is not style" in "".join(finding.warnings) and "at the limit" in finding.warnings[-1]
 
 
 def test_the_case_and_its_authors_are_taken_out_of_the_reference():

@@ -209,8 +209,8 @@ def test_a_thousand_known_authors_among_sparse_links(plain):
         knowledge=Knowledge(known={int(start) + k: f"a{start // 3}" for start in starts for k in (0, 1)}),
     )
     found = attribution.attribute(analysis)
-    assert found[2] == pytest.approx({"a0": 0.9, "a1": 0.05, NOBODY: 0.05})
-    assert 0.99 < found[size - 1][NOBODY] < 1
+    assert 0 < found[2].pop(NOBODY) < 0.05 and found[2] == pytest.approx({"a0": 0.9, "a1": 0.05})
+    assert list(found[size - 1]) == [NOBODY]
     assert analysis.confidence[1] == 0.5 and not analysis.misfits
     assert analysis.score(*questions.next_question(analysis)) == 0.9
     strict = replace(analysis, knowledge=replace(analysis.knowledge, min_probability=0.95))
