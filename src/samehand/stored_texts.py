@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +68,9 @@ def recover(corpus: Withheld, inputs: Sequence[Path], accounts: Mapping[str, int
                 if (digest := _hash(text)) in wanted:
                     found[digest] = text
             if wanted <= found.keys():
-                return Corpus(**fields_of(corpus) | {"texts": tuple(found[d] for d in corpus.hashes)})
+                return replace(
+                    Corpus(**fields_of(corpus)), texts=tuple(map(found.__getitem__, corpus.hashes))
+                )
     missing = [
         document for document, digest in zip(corpus.ids, corpus.hashes, strict=True) if digest not in found
     ]

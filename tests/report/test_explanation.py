@@ -7,10 +7,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 from invented import invented_texts
+from report.deletion import losses
 
 import samehand
 from samehand.corpus.cleaning import clean
-from samehand.evidence import logit
+from samehand.report.explanation import explain
 from samehand.scoring.fusion import places
 
 A, B, OTHER = "letter-06.txt", "letter-16.txt", "letter-08.txt"
@@ -62,41 +63,9 @@ def test_spans_of_a_sampled_text_count_in_the_whole(monkeypatch):
     assert found == [reading.joined[start:stop] for start, stop in spans]
 
 
-def own_log_odds(texts, a, b):
-    """From the pair's views alone, so that a change in the number of authors cannot make the effect."""
-    analysis = samehand.cluster(texts, jobs=1)._analysis
-    terms = analysis.contributions(*map(analysis.corpus.position, (a, b)))
-    return sum(value for term, value in terms if term.kind in ("style", "topic")), analysis
-
-
-def drops(texts, pairs, rng):
-    """For each pair, what its evidence and its score lose with the highlights, and with random spans."""
-    texts = {document: clean(text) for document, text in texts.items()}
-    result, found = samehand.cluster(texts), []
-    for a, b in pairs:
-        before, _ = own_log_odds(texts, a, b)
-        marked = {place for h in result.explain(a, b).habits for span in h.spans[0] for place in range(*span)}
-        # As many characters, in runs of the same lengths, none of them twice.
-        chance = set()
-        for start in sorted(place for place in marked if place - 1 not in marked):
-            length = next(n for n in range(len(texts[a]) + 1) if start + n not in marked)
-            while (run := set(range(at := rng.randrange(len(texts[a]) - length), at + length))) & chance:
-                pass
-            chance |= run
-        assert len(chance) == len(marked) > 0
-        row = []
-        for gone in (marked, chance):
-            changed = texts | {a: "".join(c for place, c in enumerate(texts[a]) if place not in gone)}
-            after, analysis = own_log_odds(changed, a, b)
-            score = analysis.score(*map(analysis.corpus.position, (a, b)))
-            row += [before - after, float(logit(np.array([result.score(a, b), score])) @ (1, -1))]
-        found.append(row)
-    return np.array(found).T
-
-
 def test_taking_out_the_highlights_costs_more_than_taking_out_as_much_at_random(demo, letters):
     pairs = [pair for group in demo.clusters for pair in list(combinations(group, 2))[:3]]
-    views, score, views_by_chance, score_by_chance = drops(letters, pairs, random.Random(0))
+    (views, score), (views_by_chance, score_by_chance) = losses(letters, pairs, random.Random(0))
     assert np.mean(views > views_by_chance) >= 0.8
     assert views.mean() > 2 * max(views_by_chance.mean(), 0)
     assert score.mean() > max(score_by_chance.mean(), 0)
@@ -108,7 +77,7 @@ def test_the_same_on_real_texts(data, problem):
         p.name: p.read_text(encoding="utf-8") for p in sorted((data / "pan17-train" / problem).iterdir())
     }
     pairs = [link[:2] for link in samehand.cluster(texts).links(top=6)]
-    views, _, by_chance, _ = drops(texts, pairs, random.Random(0))
+    (views, _), (by_chance, _) = losses(texts, pairs, random.Random(0))
     assert views.mean() > 1.5 * max(by_chance.mean(), 0)
 
 
@@ -158,7 +127,7 @@ def test_an_answer_is_the_last_term(demo):
 @pytest.mark.parametrize("method", ["delta", "singletons"])
 def test_other_methods_claim_no_probability(letters, method):
     result = samehand.cluster(letters, method=method)
-    for found in (result.explain(A, B), result.explain(A)):
+    for found in (explain(result._analysis, 0, 1), result.explain(A)):
         assert found.terms == () and found.log_odds is None
         assert "%" not in str(found) and "likely" not in str(found)
     assert "%" not in result._repr_html_()

@@ -33,7 +33,7 @@ def write_table(path, columns, encoding="utf-8"):
     return path
 
 
-@pytest.mark.parametrize("method", ["fusion", "delta:mfw=500", "hdp"])
+@pytest.mark.parametrize("method", ["fusion", "delta:mfw=500", "hdp:iterations=50"])
 def test_no_excerpts_leaves_no_word_of_the_texts(tmp_path, method):
     columns = {
         "text": TEXTS,

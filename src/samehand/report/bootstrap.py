@@ -64,15 +64,9 @@ def _source(
 ) -> tuple[str, int, Callable[..., Floats]] | None:
     """What can be drawn, how many there are, and the similarities for a weight on each."""
     evidence, size = analysis.evidence, len(positions)
-    pairs = places[np.triu_indices(size, 1)]
-    if evidence.contributions is not None and pairs.min() >= 0:
-        views = [term.kind in ("style", "topic") for term in evidence.terms]
-        terms = evidence.contributions[np.ix_(views, pairs)]
-        return (
-            "kinds of evidence",
-            len(terms),
-            lambda weights: square(weights.astype(terms.dtype) @ terms, size),
-        )
+    if (terms := evidence.contributions) is not None and np.count_nonzero(places < 0) == size:
+        views = np.eye(len(terms), dtype=terms.dtype)[[t.kind in ("style", "topic") for t in evidence.terms]]
+        return "kinds of evidence", len(views), lambda w: (w.astype(terms.dtype) @ views @ terms)[places]
     if evidence.vectors is None or evidence.vectors.shape[1] < LEAST_COLUMNS:
         return None
     vectors = evidence.vectors[analysis.rows[positions]].astype(float)

@@ -8,7 +8,7 @@ from itertools import takewhile
 from samehand.analysis import Analysis
 from samehand.wording import in_words
 
-WIDTHS = (26, 36, 48)  # of a label in a picture, in Latin letters: the first that keeps all labels apart
+WIDTHS = (34, 48)  # of a label in a picture, in Latin letters: the first that keeps all labels apart
 
 # Control codes, the marks that reorder a line, and what XML cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

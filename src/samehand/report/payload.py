@@ -15,6 +15,7 @@ from samehand.report.overview import Overview
 from samehand.report.pairs import FLAGS, examine, terms_of
 from samehand.report.prose import KIND_TITLES
 from samehand.scoring.fusion.measures import MEASURES
+from samehand.scoring.fusion.places import Reading
 from samehand.wording import SCALE
 
 MOST_EXAMINED = 3000  # pairs with their habits
@@ -114,46 +115,57 @@ def _terms(overview: Overview, examined: Ints) -> dict[str, Any]:
 
 
 def _habits(overview: Overview, context: Context, pairs: Ints, texts: list[str]) -> dict[str, Any]:
-    """`habits` names each; `places` has each text's uses of them: a count, then starts and lengths."""
+    """`habits` names each habit, `pairs` lists each pair's with their values, and `places` has their uses."""
     places = overview.places[tuple(pairs.T)]
-    terms = terms_of(overview.analysis, places.clip(0))
-    if terms:
+    if terms := terms_of(overview.analysis, places.clip(0)):
         terms.values[:, places < 0] = 0
-    findings = examine(context, overview.positions[pairs], terms)
-    numbers = context.numbers(overview.positions).tolist()
-    most = max(3, MOST_SPANS // (1 + sum(2 * len(found.uses) + 2 for found in findings)))
-
-    def flat(text: int, spans: Ints) -> list[int]:
-        inside = context.reading.within(numbers[text], spans[:most]).tolist()
-        return [
-            len(spans),
-            *(n for start, stop in inside if stop <= len(texts[text]) for n in (start, stop - start)),
-        ]
-
     habits: dict[tuple[str, int], tuple[int, str, str, str]] = {}
-    uses: list[dict[int, list[int]]] = [{} for _ in texts]
-    records = {}
-    for (a, b), found in zip(pairs.tolist(), findings, strict=True):
-        record: dict[str, Any] = {"habits": []}
+    uses: list[dict[int, Ints]] = [{} for _ in texts]
+    records: dict[int, dict[str, Any]] = {}
+    for (a, b), found in zip(pairs.tolist(), examine(context, overview.positions[pairs], terms), strict=True):
+        record = records[a * len(texts) + b] = {"habits": []}
         for label, use in found.uses:
             if (key := (use.view.name, use.feature)) not in habits:
                 habits[key] = len(habits), label, use.view.name, use.view.term.kind
             habit = habits[key][0]
+            uses[a][habit], uses[b][habit] = use.first, use.second
             record["habits"] += [habit, round(use.value, 3)]
-            for text, spans in ((a, use.first), (b, use.second)):
-                if len(spans) and habit not in uses[text]:
-                    uses[text][habit] = flat(text, spans)
         if len(found.copied[0]):
-            record |= {
-                "copied": [flat(a, found.copied[0]), flat(b, found.copied[1])],
-                "isCopy": bool(found.is_copy),
-            }
-        records[a * len(texts) + b] = record
-    found_all = {"pairs": records, "habits": [habit[1:] for habit in habits.values()], "places": uses}
-    if not terms:
-        return found_all
-    plain, z_scores = context.measures
-    return found_all | {
+            habit = len(habits)
+            habits["", habit] = habit, "in both texts, word for word", "", "copied"
+            uses[a][habit], uses[b][habit] = found.copied
+            record["habits"][:0] = habit, 0
+            record["isCopy"] = bool(found.is_copy)
+    return {
+        "pairs": records,
+        "habits": [habit[1:] for habit in habits.values()],
+        "places": _places(context.reading, context.numbers(overview.positions).tolist(), uses, texts),
+        **(_measures(context, overview.positions) if terms else {}),
+    }
+
+
+def _places(
+    reading: Reading, numbers: list[int], uses: list[dict[int, Ints]], texts: list[str]
+) -> list[dict[int, list[int]]]:
+    """For each text and habit: the number of uses, then the starts and lengths of those that fit the page."""
+    counts = np.array([len(spans) for of_text in uses for spans in of_text.values()])
+    most = LONGEST_EXCERPT
+    while most > 1 and np.minimum(counts, most).sum() > MOST_SPANS:
+        most //= 2
+
+    def flat(number: int, spans: Ints, shown: int) -> list[int]:
+        inside = reading.within(number, spans[:most]).tolist()
+        return [len(spans), *(n for start, stop in inside if start < shown for n in (start, stop - start))]
+
+    return [
+        {habit: flat(number, spans, len(text)) for habit, spans in of_text.items() if len(spans)}
+        for number, of_text, text in zip(numbers, uses, texts, strict=True)
+    ]
+
+
+def _measures(context: Context, positions: Ints) -> dict[str, Any]:
+    (plain, z_scores), numbers = context.measures, context.numbers(positions)
+    return {
         "measures": list(zip(MEASURES, context.units, _rounded(plain.mean(axis=0), 2), strict=True)),
         "measureValues": _rounded(plain[numbers], 2),
         "measureScores": _rounded(z_scores[numbers], 1),

@@ -56,6 +56,7 @@ _MARK_NAMES = {
     '"': "a straight quotation mark",
     "“": "a curly opening quotation mark",
     "”": "a curly closing quotation mark",
+    "...": "three dots (...)",
     "-": "a hyphen",
     "—": "a long dash",
     "\n": "a line break",
@@ -99,6 +100,10 @@ def _quoted(text: str) -> str:
     return "“" + text.replace("\n", "¶") + "”"
 
 
+def _mark_name(mark: str) -> str:
+    return _MARK_NAMES.get(mark) or _quoted(mark)
+
+
 def _stem(word: str) -> str:
     return f"words that begin {_quoted(word[: streams.STEM])}" if len(word) > streams.STEM else _quoted(word)
 
@@ -117,10 +122,7 @@ def _pattern(reading: Reading, start: int, stop: int) -> str:
 
 def _frame(reading: Reading, start: int, stop: int) -> str:
     tokens = [token for token in _tokens(reading, start, stop) if token[0] != SPACE]
-    names = [
-        _NOUNS[kind] if hidden or kind == DIGITS else _MARK_NAMES.get(text, _quoted(text))
-        for kind, text, hidden in tokens
-    ]
+    names = [_NOUNS[kind] if hidden or kind == DIGITS else _mark_name(text) for kind, text, hidden in tokens]
     if all(name.startswith("“") for name in names):
         return _quoted(reading.joined[start:stop])
     return ", then ".join(names)
@@ -130,7 +132,7 @@ def _mark(reading: Reading, start: int, stop: int) -> str:
     tokens = reading.tokens
     spaced = reading.joined[start] == " "
     mark = reading.joined[start + spaced : stop]
-    name = _MARK_NAMES.get(mark, _quoted(mark))
+    name = _mark_name(mark)
     if len(mark) > 1:
         return name
     at = int(np.searchsorted(tokens.starts, tokens.starts.dtype.type(start + spaced)))
@@ -141,7 +143,7 @@ def _mark(reading: Reading, start: int, stop: int) -> str:
         if LINE in (before, after):
             return "an empty line" + (f", then {_KINDS[after]}" if after in _KINDS else "")
         if before == MARK:
-            name += f" after {_MARK_NAMES.get(reading.joined[start - 1], _quoted(reading.joined[start - 1]))}"
+            name += f" after {_mark_name(reading.joined[start - 1])}"
     elif before in _CASED and after == LOWER:
         return f"{name} inside {_NOUNS[before]}"
     opening = mark in "\"'" or unicodedata.category(mark) in ("Ps", "Pi", "Sc")
@@ -157,6 +159,8 @@ def _mark(reading: Reading, start: int, stop: int) -> str:
         return f"{name} at the end of a line"
     if after == SPACE and beyond in _KINDS:
         return f"{name}, then {_KINDS[beyond]}"
+    if after == SPACE and beyond == MARK:
+        return f"{name}, then a space and {_mark_name(reading.joined[stop + 1])}"
     if after in _KINDS:
         tight = after < HAN and mark != "\n" and not opening
         return f"{name}, then {_KINDS[after]}{' with no space' * tight}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
+from samehand.arrays import Array, Floats, Ints
 from samehand.report.context import Context
 from samehand.report.phrases import describe, example
 from samehand.scoring.fusion import streams
@@ -54,7 +54,8 @@ def find_traits(context: Context, groups: Sequence[int]) -> list[list[Trait]]:
 def _gram_traits(context: Context, owners: Ints, count: int, kind: str) -> list[list[Trait]]:
     reading = context.reading
     views = [view for view in VIEWS if view.term.kind == kind and view.stream not in _UNREADABLE]
-    tables, spans, ranges = [], [np.empty((0, 2), np.int32)], []
+    tables, ranges = [], []
+    spans: list[Ints] = []
     for view in views:
         grams = Grams(reading, view)
         features, table = _keenest(grams, owners, count, reading.words)
@@ -96,10 +97,10 @@ def _keenest(grams: Grams, owners: Ints, count: int, words: Ints) -> tuple[Ints,
     keys, inverse = np.unique(owner[kept] * grams.count + counts.features[kept], return_inverse=True)
     group, feature = np.divmod(keys, max(grams.count, 1))
 
-    def of_group(values: Floats) -> Floats:
+    def of_group(values: Array) -> Array:
         return np.bincount(owners + 1, values, count + 1)[1:][group]
 
-    def split(values: Floats) -> tuple[Floats, Floats]:
+    def split(values: Array) -> tuple[Array, Array]:
         inside = np.bincount(inverse, values[kept], len(keys))
         return inside, np.maximum(np.bincount(counts.features, values, grams.count)[feature] - inside, 0)
 
@@ -143,7 +144,7 @@ def _measure_traits(context: Context, inside: Ints) -> list[Trait]:
 
 def _measure_label(name: str, more: bool) -> str:
     if name.endswith(" length"):
-        return f"{'long' if more else 'short'} {name.split()[0]}s"
+        return f"{'long' if more else 'short'} {name.split()[0]}s{' on average' * name.startswith('word')}"
     return f"{'many' if more else 'few'} {name}"
 
 

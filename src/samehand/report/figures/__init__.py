@@ -15,7 +15,7 @@ from samehand.report.figures import pictures, waterfall
 from samehand.report.overview import Overview
 
 DOTS_PER_INCH = 200
-_STYLE = {
+_STYLE: dict = {
     "font.size": 8,
     "text.parse_math": False,  # ids stay text
     "text.usetex": False,
@@ -44,7 +44,7 @@ def draw_figures(
         words += [column, *pictures.colouring(overview, column).categories]
     files = {}
     with rc_context(_STYLE | {"font.family": _fonts_for(words)}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        warnings.filterwarnings("ignore", "Glyph .* missing")
         for name, draw in drawings.items():
             figure = draw()
             for kind in formats:
@@ -58,7 +58,8 @@ def draw_figures(
 
 def _fonts_for(words: Iterable[str]) -> list[str]:
     """Matplotlib's own font, then whichever installed ones have the letters that it lacks."""
-    families, missing = [], {ord(letter) for word in words for letter in word if letter.isprintable()}
+    families: list[str] = []
+    missing = {ord(letter) for word in words for letter in word if letter.isprintable()}
     installed = (
         font for font in font_manager.fontManager.ttflist if font.style == "normal" and font.weight == 400
     )

@@ -84,7 +84,7 @@ class Grams:
         found = owner_of_text[texts].astype(np.int64) * self.count + self.numbers[places]
         order = np.flatnonzero(np.isin(found, keys, kind="sort"))
         order = order[np.argsort(found[order], kind="stable")]
-        ranges = np.stack([np.searchsorted(found[order], keys, side) for side in ("left", "right")], -1)  # type: ignore[call-overload]
+        ranges = np.stack([np.searchsorted(found[order], keys, side) for side in ("left", "right")], -1)
         return self._spans(places[order]), ranges
 
     def _spans(self, places: Ints) -> Ints:

@@ -49,11 +49,12 @@ function describeCut(cut) {
   const changes = changesIn(cut);
   const merge = cut.count < data.groupCount ? size - cut.count - 1 : size - cut.count;
   const step = cut.count < data.groupCount ? "Across the last join" : "Across the last split";
+  const across = clamp(data.heights[merge], 1e-6, 1 - 1e-6); // a mean is never certain
   const tally = counted(groups, "group") + (cut.count > groups ? ` and ${cut.count - groups} alone` : "");
   replace(
     $("#changes"),
-    html("strong", {}, tally, changes.length ? ". " : ", as reported. "),
-    changes.length ? `${step}: ${inWords(data.heights[merge])}. ` : "Move the slider to see what would join or split next.",
+    html("strong", {}, tally, data.isSample && " among the texts shown", changes.length ? ". " : ", as reported. "),
+    changes.length ? `${step}: ${inWords(across)}. ` : html("span", { class: "hint" }, "Move the slider to see what would join or split next."),
     changes.slice(0, 12),
     changes.length > 12 && `And ${changes.length - 12} more changes.`,
   );

@@ -30,7 +30,7 @@ function fitted(text, width) {
   for (let kept = letters.length - 1; kept > 3 && textWidth(label) > width; kept--) {
     label = `${letters.slice(0, kept >> 1).join("")}…${letters.slice((kept >> 1) - kept).join("")}`;
   }
-  return label;
+  return `\u2068${label}\u2069`; // so that it keeps its own direction
 }
 
 // The same shapes as the .symbol classes.

@@ -16,9 +16,10 @@ function redraw(printing = false) {
     fill(tab, { "aria-selected": tab === currentTab, tabindex: tab === currentTab ? 0 : -1 }, []);
     figure.hidden = tab !== currentTab && !printed;
     if (figure.hidden) continue;
-    const { scrollLeft, scrollTop } = drawing;
+    const { scrollLeft, scrollTop, childElementCount } = drawing;
     replace(drawing, PICTURES[figure.id](figure, cut, printing ? PRINT_WIDTH : Math.max(drawing.offsetWidth - 16, 200), printing));
-    drawing.scrollTo(scrollLeft, scrollTop);
+    if (childElementCount || figure.id !== "consensus") drawing.scrollTo(scrollLeft, scrollTop);
+    else drawing.scrollTo((drawing.scrollWidth - drawing.clientWidth) / 2, 0);
   }
 }
 

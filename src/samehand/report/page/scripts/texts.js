@@ -10,9 +10,6 @@ function habitsOf(a, b) {
     const habit = record.habits[n], [label, term, kind] = data.habits[habit];
     habits.push({ label, term, kind, value: record.habits[n + 1], uses: [a, b].map((text) => data.places[text][habit] ?? [0]) });
   }
-  if (record.copied) {
-    habits.unshift({ label: "in both texts, word for word", kind: "copied", uses: a < b ? record.copied : [...record.copied].reverse() });
-  }
   return habits;
 }
 

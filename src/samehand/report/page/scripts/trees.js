@@ -38,9 +38,9 @@ function drawDendrogram(figure, cut, width) {
 function drawConsensus(figure, cut, width) {
   const { order, stems, forks } = data.consensus;
   const labelled = size <= 200;
-  const label = labelled ? Math.min(widestName(), Math.max(width * 0.2, 70)) + 18 : 8;
+  const label = labelled ? Math.min(widestName(), 170) + 18 : 8;
   // A crowded tree keeps its names legible, and scrolls.
-  const radius = Math.max(Math.min(width, 720) / 2 - label, labelled ? (size * 12) / (2 * Math.PI) : 0);
+  const radius = Math.max(Math.min(width, 720) / 2 - label, labelled ? Math.max(110, (size * 12) / (2 * Math.PI)) : 0);
   const half = radius + label;
   const turn = (place) => (2 * Math.PI * (place + 0.5)) / size - Math.PI / 2;
   const at = (place, reach) => [Math.cos(turn(place)), Math.sin(turn(place))].map((n) => n * reach * radius);
@@ -61,9 +61,9 @@ function drawConsensus(figure, cut, width) {
       point(code(place), ...at(place, 1), labelled ? 4.5 : 2.5),
       labelled && svg("text", {
         transform: `rotate(${degrees})`, x: (flipped ? -1 : 1) * (radius + 11), "text-anchor": flipped ? "end" : "start",
-      }, fitted(text, label - 16)));
+      }, fitted(text, label - 17)));
   });
-  const shown = 2 * half < width * 1.25 ? Math.min(2 * half, width) : 2 * half;
+  const shown = 2 * half < width * 1.2 ? Math.min(2 * half, width) : 2 * half;
   return svg("svg", {
     width: shown, height: shown, viewBox: `${-half} ${-half} ${2 * half} ${2 * half}`, role: "img", "aria-label": "Consensus tree of the texts",
   }, lines, leaves, numbers);

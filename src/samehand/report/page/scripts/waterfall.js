@@ -53,6 +53,9 @@ function drawWaterfall(terms, probability) {
         line({ class: "sum", title: terms[0].description }, `Any pair here: ${percent(sigmoid(start))}`, dot(start), signed(start)),
         rows.map((row) => line({ class: `${row.kind} ${row.isSum ? "sum" : "term"}`, title: row.description }, row.name, bar(row), signed(row.value))),
         line({ class: "sum" }, `This pair: ${percent(probability)}`, dot(end), signed(end)))),
+    html("details", { class: "note" }, html("summary", {}, "What each line looks at"),
+      html("dl", { class: "facts" }, rows.filter((row) => row.description).map((row) =>
+        [html("dt", {}, row.name), html("dd", {}, row.description)]))),
   ];
 }
 
