@@ -1,7 +1,7 @@
 """Collections that were saved without their texts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -32,19 +32,13 @@ def withhold(corpus: Corpus) -> Withheld:
     """Without the texts, and without the metadata columns that quote them."""
     if isinstance(corpus, Withheld):
         return corpus
-    return Withheld(
-        **fields_of(corpus)
-        | {
-            "texts": ("",) * len(corpus),
-            "metadata": {
-                name: cells
-                for name, cells in corpus.metadata.items()
-                if name == WHOLE or not _quotes(cells, corpus.texts)
-            },
-        },
-        digests=corpus.hashes,
-        lengths=tuple(map(len, corpus.texts)),
-    )
+    metadata = {
+        name: cells
+        for name, cells in corpus.metadata.items()
+        if name == WHOLE or not _quotes(cells, corpus.texts)
+    }
+    blank = replace(corpus, texts=("",) * len(corpus), metadata=metadata)
+    return Withheld(**fields_of(blank), digests=corpus.hashes, lengths=tuple(map(len, corpus.texts)))
 
 
 def fields_of(corpus: Corpus) -> dict[str, Any]:

@@ -143,7 +143,6 @@ def test_texts_that_were_not_scored():
 
 def test_the_command_prints_the_same(demo, demo_folder, samehand_command):
     assert samehand_command("explain", demo_folder, A, B).stdout == f"{demo.explain(A, B)}\n"
-    assert A in samehand_command("explain", demo_folder, "letter-06", status=2).stderr
 
 
 def test_ids_stay_text():

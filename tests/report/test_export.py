@@ -13,14 +13,17 @@ GRAPHML = "{http://graphml.graphdrawing.org/xmlns}"
 IDS = ["$x^2$ & <b>", "=1+1", "مقالة عن المكتبة", "吾輩は猫である", "_under\x07", "f"]
 
 
-def test_the_command_writes_every_figure_without_a_display(demo, demo_folder, tmp_path, samehand_command):
+def test_the_command_writes_every_figure_without_a_display(tmp_path, samehand_command):
+    samehand.cluster(dict(zip(["one", "two", "three", "four"], invented_texts([2, 2])[0], strict=True))).save(
+        tmp_path / "in"
+    )
     bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
-    samehand_command("export", demo_folder, "-o", tmp_path, "--pair", *demo.clusters[0][:2], env=bare)
+    samehand_command("export", tmp_path / "in", "-o", tmp_path, "--pair", "one", "three", env=bare)
     for figure in ("heatmap", "dendrogram", "consensus", "map", "waterfall"):
         assert (tmp_path / f"{figure}.png").read_bytes().startswith(b"\x89PNG")
         assert (tmp_path / f"{figure}.pdf").read_bytes().startswith(b"%PDF")
         words = " ".join(ElementTree.parse(tmp_path / f"{figure}.svg").getroot().itertext())
-        assert demo.clusters[0][0].removesuffix(".txt") in words
+        assert "three" in words
 
 
 @pytest.fixture(scope="module")

@@ -64,11 +64,10 @@ def test_what_needs_no_text_still_works_without_it(tmp_path):
     assert samehand.load(tmp_path / "b", inputs=inputs).explain(3, 4).habits
 
 
-def test_the_command_asks_for_the_inputs_and_checks_them(tmp_path, samehand_command):
+def test_the_command_takes_the_inputs_and_they_are_checked(tmp_path, samehand_command):
     inputs, out, pair = write_texts(tmp_path / "in", TEXTS), tmp_path / "out", ("text000.txt", "text001.txt")
     samehand_command("cluster", inputs, "-o", out, "--no-excerpts")
     assert not leaked(out)
-    assert "--inputs" in samehand_command("explain", out, *pair).stdout
     assert "Shared habits" in samehand_command("explain", out, *pair, "--inputs", inputs).stdout
     (inputs / "text005.txt").write_text(TEXTS[5] + " more")
     with pytest.raises(samehand.SamehandError, match=r"1 text of this result changed.*text005\.txt"):

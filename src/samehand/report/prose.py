@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from samehand.analysis import Analysis
@@ -84,10 +83,8 @@ def _term_lines(found: Explanation) -> Iterator[str]:
     first, *middle, last = found.terms
     largest = max((abs(term.value) for term in middle), default=0) or 1
     yield f"  {first.value:+6.2f}  {first.description}"
-    for kind, run in groupby(
-        sorted(middle, key=lambda term: (term.kind, -term.value)), lambda term: term.kind
-    ):
-        terms = list(run)
+    for kind in dict.fromkeys(term.kind for term in middle):
+        terms = sorted((term for term in middle if term.kind == kind), key=lambda term: -term.value)
         yield f"  {sum(term.value for term in terms):+6.2f}  {KIND_TITLES[kind]}"
         for term in terms:
             bar = ("+" if term.value > 0 else "-") * round(BAR * abs(term.value) / largest)

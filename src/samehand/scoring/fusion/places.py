@@ -10,7 +10,7 @@ from samehand.jit import kernel
 from samehand.scoring.fusion import streams
 from samehand.scoring.fusion.comparison import MOST_CHARACTERS, SLICES, sample_text
 from samehand.scoring.fusion.grams import count_grams, number_grams
-from samehand.scoring.fusion.tokens import HAN, HIRAGANA, LOWER, MARK, SPACE, tokenise
+from samehand.scoring.fusion.tokens import HAN, LOWER, MARK, SPACE, tokenise
 from samehand.scoring.fusion.views import View
 
 MOST_COVERED = 0.15  # of a text: a pattern that fits more of it points at nothing
@@ -65,11 +65,12 @@ class Grams:
 
     @cached_property
     def telling(self) -> Array:
-        """Which features are worth showing. Marks, numbers and lone kana are no sign of a topic."""
+        """Which features are worth showing. Marks, numbers and a letter or two are no sign of a topic."""
         telling = np.ones(self.count + 1, dtype=bool)
         if self.view.term.kind == "topic" and self.stream.tokens is not None:
-            kinds = self.tokens.kinds[self.stream.tokens]
-            others = np.flatnonzero((kinds < LOWER) | (kinds >= HIRAGANA) & (self.view.order == 1))
+            kinds, lengths = self.tokens.kinds[self.stream.tokens], self.tokens.lengths[self.stream.tokens]
+            scrap = (kinds != HAN) & (lengths < 3) & (self.view.order == 1)
+            others = np.flatnonzero((kinds < LOWER) | scrap)
             for step in range(self.view.order):
                 telling[self.numbers[np.maximum(others - step, 0)]] = False
         return telling

@@ -20,8 +20,9 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `12px ${getComputedStyle(document.body).fontFamily}`;
 const textWidth = (text) => ruler.measureText(text).width;
+const longestNames = () => [...data.names].sort((a, b) => b.length - a.length).slice(0, 200);
 let widest;
-const widestName = () => (widest ??= Math.ceil(Math.max(...data.names.map(textWidth))));
+const widestName = () => (widest ??= Math.ceil(Math.max(...longestNames().map(textWidth))));
 
 /** A name that fits a width. Its middle goes, since names tend to differ at their ends. */
 function fitted(text, width) {
