@@ -10,7 +10,7 @@ from samehand import given
 from samehand.accounts import pool
 from samehand.corpus import Corpus, DocumentId, from_texts, read_corpus
 from samehand.errors import SamehandError
-from samehand.knowledge import IdPairs, Knowledge, is_missing
+from samehand.knowledge import IdPairs, Knowledge, as_name, is_missing
 from samehand.methods import Method, parse_method
 from samehand.pipeline import analyse
 from samehand.result import Result
@@ -85,7 +85,7 @@ def _accounts(corpus: Corpus, group_by: Any) -> list[str]:
         raise SamehandError(
             f"group_by needs an account for each of the {len(corpus):,} texts, not {len(cells):,}."
         )
-    return ["" if is_missing(cell) else str(cell).strip() for cell in cells]
+    return list(map(as_name, cells))
 
 
 def as_corpus(texts: Any) -> Corpus:

@@ -128,6 +128,13 @@ def two_authors(document: DocumentId, first: str, second: str) -> SamehandError:
     return SamehandError(f"'{document}' is given two authors, '{first}' and '{second}'. Keep one.")
 
 
+def as_name(cell: object) -> str:
+    """An author or account as text. pandas turns whole numbers into floats where some cells are empty."""
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return "" if is_missing(cell) else str(cell).strip()
+
+
 def is_missing(value: object) -> bool:
     """None, NaN or pandas.NA: an empty cell."""
     return value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>"))
@@ -138,7 +145,7 @@ def _names(known: Any) -> dict[DocumentId, str]:
         return {}
     if not hasattr(known, "items"):
         raise SamehandError(f"Known authors are a dict of id to name, not a {type(known).__name__}.")
-    names = {document: str(name).strip() for document, name in known.items() if not is_missing(name)}
+    names = {document: as_name(name) for document, name in known.items()}
     return {document: name for document, name in names.items() if name and name != NOBODY}
 
 

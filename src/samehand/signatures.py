@@ -23,7 +23,7 @@ class Means(NamedTuple):
 def by_author(evidence: Evidence, values: Floats, author_of: Ints) -> Means:
     """`values` are for the evidence's pairs. `author_of` numbers each row's author, or is -1."""
     first, second = evidence.pair_indices()
-    count = int(author_of.max()) + 1
+    count = int(author_of.max(initial=-1)) + 1
     keys, kept = [], []
     for row, other in ((first, second), (second, first)):
         signed = np.flatnonzero((author_of[other] >= 0) & ~np.isnan(values))

@@ -63,6 +63,11 @@ def test_one_signed_text_and_missing_names(plain):
     assert result.attribution[1]["Ann"] > 0.5 > result.attribution[7]["Ann"]
 
 
+def test_empty_texts_may_be_signed_and_numbers_may_be_names():
+    result = samehand.cluster(["", ""], known={0: 7.0}, must_link=[(0, 1)], min_probability=0.5)
+    assert (result.clusters, result.names, result.attribution) == ([[0, 1]], ["7"], {})
+
+
 def test_a_method_without_probabilities_states_none():
     result = samehand.cluster(TEXTS, method="delta", known=KNOWN, authors=4)
     assert result.attribution[4] == {"Ann": None, NOBODY: None}
