@@ -61,6 +61,19 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, keep_others: bool 
         ) from None
 
 
+def write_file(path: Path, data: bytes) -> None:
+    """Write one file, whole or not at all. The caller has checked that it may be replaced."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".samehand-", dir=path.parent) as staging:
+            Path(staging, "new").write_bytes(data)
+            Path(staging, "new").replace(path)
+    except OSError as error:
+        raise SamehandError(
+            f"Could not write {path}: {error.strerror}. Make room, or choose another place."
+        ) from None
+
+
 def discard_work(folder: Path) -> None:
     """Remove the finished stages that were kept in case of an interruption."""
     shutil.rmtree(folder / WORKDIR, ignore_errors=True)

@@ -1,1 +1,1 @@
-"""Fitting the default method on labelled texts."""
+"""Fitting the default method on labelled texts. The shipped models come from this code."""

@@ -11,13 +11,13 @@ from samehand.scoring.fusion.census import Signs
 from samehand.scoring.fusion.model import CountNetwork
 
 HIDDEN = 24
-MEMBERS = 3  # networks trained apart, then laid side by side as one
-EPOCHS = 30
-BATCH = 64
+MEMBERS = 4  # networks trained apart, then laid side by side as one
+EPOCHS = 20
+BATCH = 48
 RATE = 0.02
 # There are few corpora, and the signs can tell them apart. Noise on the signs, and a penalty on their
 # weights, keep the network from learning each corpus's ways.
-NOISE = 0.4
+NOISE = 0.45
 PENALTIES = (1e-2, 1e-4, 0.0, 1e-4)
 
 
@@ -28,7 +28,9 @@ class Batch(NamedTuple):
     truths: Ints
 
 
-def fit_network(signs: Sequence[Signs], authors: Sequence[int], seed: int) -> CountNetwork:
+def fit_network(problems: Sequence[tuple[Signs, int]], seed: int) -> CountNetwork:
+    """From each problem's signs and true number of authors."""
+    signs, authors = zip(*problems, strict=True)
     rng = np.random.default_rng(seed)
     values = np.array([list(sign.collection.values()) for sign in signs])
     empty = np.empty(0)
@@ -57,7 +59,7 @@ def _train(batches: Sequence[Batch], rng: np.random.Generator) -> list[Floats]:
         for size, shape in zip((0.05, 0.3, 0, 0.3), shapes, strict=True)
     ]
     means, squares = ([np.zeros_like(layer) for layer in weights] for _ in range(2))
-    steps = max(EPOCHS * len(batches), 600)
+    steps = max(EPOCHS * len(batches), 300)
     for step in range(steps):
         batch = batches[rng.integers(len(batches))]
         noisy = batch.collections + NOISE * rng.standard_normal(batch.collections.shape, dtype=np.float32)

@@ -1,95 +1,136 @@
 """Clustering problems with known answers, drawn from labelled texts.
 
-The number of authors, the texts for each and their length are drawn independently, so that neither the
-language nor the length of a problem's texts says how many authors it has.
+The shape of a problem and the length of its texts are drawn independently, so that neither language nor
+length says how many authors there are. The mix of shapes is the model's prior.
 """
 
 import math
 import random
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from samehand.arrays import Ints
+from samehand.corpus.cleaning import fold_typography
+from samehand.training.sources import Author, Pool
 
-Work = Sequence[str]  # texts cut from one book, which share its names and typography
-Author = Sequence[Work]
+SHAPES = {"handful": 7, "single": 11, "strangers": 12, "sparse": 30, "prolific": 36, "large": 8}
+SHORTEST, LONGEST = 200, 8000  # characters in a text
+MOST_CHARACTERS = 400_000  # in a problem
+PASSAGES = 0.25  # the share of problems in which an author's texts may be passages of one document
+WHOLE = 0.1  # the share in which texts keep their own lengths
+HOUSE_STYLE = 0.15  # the share in which some texts were set by another printer
 
-SHORTEST, LONGEST = 200, 8000  # characters
-MOST_TEXTS = 110
-PASSAGES = 0.2  # the share of problems in which an author's texts may be passages of one document
+_PRINTERS = (
+    fold_typography,
+    lambda text: re.sub(r'"(?=\w)', "“", text).replace('"', "”").replace("'", "’"),
+    lambda text: re.sub(r"(?<=\S)([,.;:!?)，。])", r" \1", text),
+    lambda text: re.sub(r"(?<=\w), (?=\w{6})", " – ", text.replace("'", "’")),
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Problem:
     texts: list[str]
     authors: Ints
     source: str
 
 
-def draw_problems(authors: Sequence[Author], source: str, count: int, seed: int) -> Iterator[Problem]:
-    rng = random.Random(f"{seed} {source}")
-    lengths = sorted(len(work[0]) for author in authors for work in author)
+def draw_problems(pools: Sequence[Pool], count: int, seed: int) -> Iterator[Problem]:
+    """About `count` problems. Large corpora give more of them, but far from in proportion."""
+    alike = Counter((pool.source, pool.language) for pool in pools)
+    shares = np.cbrt([pool.works / alike[pool.source, pool.language] ** 2 for pool in pools])
+    for number, (pool, share) in enumerate(zip(pools, shares / shares.sum(), strict=True)):
+        yield from _draw(pool, math.ceil(count * share), random.Random(f"{seed} {number}"))
+
+
+def _draw(pool: Pool, count: int, rng: random.Random) -> Iterator[Problem]:
+    lengths = sorted(len(work[0]) for author in pool.authors for work in author)
     longest = min(LONGEST, 1.5 * lengths[len(lengths) * 9 // 10])
-    for _ in range(count * 5):
-        length = _log_uniform(rng, min(SHORTEST, longest), longest)
+    for _ in range(count):
         sizes = _draw_sizes(rng)
-        groups = _fill(authors, sizes, length, rng)
+        length = min(_log_uniform(rng, min(SHORTEST, longest), longest), MOST_CHARACTERS / sum(sizes))
+        groups = _fill(pool.authors, sizes, length, rng)
         if sum(map(len, groups)) >= max(2, sum(sizes) / 3):
+            if rng.random() < HOUSE_STYLE:
+                groups = _reprint(groups, rng)
             labels = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-            yield Problem([text for group in groups for text in group], labels, source)
-            if (count := count - 1) == 0:
-                return
+            yield Problem([text for group in groups for text in group], labels, pool.source)
 
 
 def _draw_sizes(rng: random.Random) -> list[int]:
     """How many texts each author gives."""
-    shape = rng.random()
-    if shape < 0.08:  # a handful of texts, by anyone
-        texts = rng.choice((2, 2, 2, 3, 3, 4, 5, 6))
-        authors = rng.randint(1, texts)
-        extra = rng.choices(range(authors), k=texts - authors)
-        return [1 + extra.count(author) for author in range(authors)]
-    if shape < 0.18:
-        return [round(_log_uniform(rng, 5, 30))]
-    if shape < 0.30:
-        return [1] * round(_log_uniform(rng, 8, 60))
-    mean = 1 + _log_uniform(rng, 0.1, 1.2) if shape < 0.55 else _log_uniform(rng, 2, 12)
-    authors = max(2, round(_log_uniform(rng, 12, MOST_TEXTS if shape < 0.55 else 60) / mean))
+    match rng.choices(list(SHAPES), list(SHAPES.values()))[0]:
+        case "handful":
+            texts = rng.choice((2, 2, 2, 3, 3, 4, 5, 6, 7))
+            authors = rng.randint(1, texts)
+            extra = rng.choices(range(authors), k=texts - authors)
+            return [1 + extra.count(author) for author in range(authors)]
+        case "single":
+            return [round(_log_uniform(rng, 6, 20))]
+        case "strangers":
+            return [1] * round(_log_uniform(rng, 6, 60))
+        case "sparse":
+            return _uneven(_log_uniform(rng, 20, 130), 1 + _log_uniform(rng, 0.08, 1.2), rng)
+        case "prolific":
+            return _uneven(rng.lognormvariate(math.log(23), 0.4), _log_uniform(rng, 2.2, 12), rng)
+        case _:
+            return _uneven(_log_uniform(rng, 60, 700), 1 + _log_uniform(rng, 0.02, 40), rng)
+
+
+def _uneven(texts: float, mean: float, rng: random.Random) -> list[int]:
     evenness = _log_uniform(rng, 0.7, 10)
-    extras = (rng.gammavariate(evenness, (mean - 1) / evenness) for _ in range(authors))
+    extras = (rng.gammavariate(evenness, (mean - 1) / evenness) for _ in range(max(2, round(texts / mean))))
     return [1 + int(extra + rng.random()) for extra in extras]
 
 
 def _fill(authors: Sequence[Author], sizes: list[int], length: float, rng: random.Random) -> list[list[str]]:
     """Texts for each size from a different author, as far as the authors reach."""
-    passages = rng.choice((2, 3, 6)) if rng.random() < PASSAGES else 1
+    kind = rng.random()
+    passages = rng.choice((2, 3, 6)) if kind < PASSAGES else 1
+    whole = kind > 1 - WHOLE and sum(sizes) < 100
     variety = rng.choice((0.1, 0.2, 0.2, 0.4, 0.7))
-    pool = []
-    for author in rng.sample(authors, min(len(authors), 300)):
+    stock = []
+    for author in rng.sample(authors, min(len(authors), 200 + 2 * len(sizes))):
         documents = [text for text in map(rng.choice, author) if len(text) >= length / 2]
         rng.shuffle(documents)
-        pieces = [(text, max(1, min(passages, int(len(text) / length)))) for text in documents]
-        pool.append([(text, part, parts) for text, parts in pieces for part in range(parts)])
+        parts = [max(1, min(passages, int(len(text) / length))) for text in documents]
+        stock.append(
+            [(text, part, of) for text, of in zip(documents, parts, strict=True) for part in range(of)]
+        )
     groups = []
     for size in sorted(sizes, reverse=True):
-        if (size := min(size, max(map(len, pool), default=0))) == 0:
+        if (size := min(size, max(map(len, stock), default=0))) == 0:
             break
-        own = pool.pop(next(place for place, pieces in enumerate(pool) if len(pieces) >= size))
-        cuts = (
-            text[len(text) * part // parts : len(text) * (part + 1) // parts] for text, part, parts in own
+        own = stock.pop(next(place for place, pieces in enumerate(stock) if len(pieces) >= size))[:size]
+        cuts = (text[len(text) * part // of : len(text) * (part + 1) // of] for text, part, of in own)
+        groups.append(
+            [
+                _excerpt(cut, LONGEST if whole else length * rng.lognormvariate(0, variety), rng)
+                for cut in cuts
+            ]
         )
-        lengths = (int(length * rng.lognormvariate(0, variety)) for _ in range(size))
-        groups.append([_excerpt(cut, wanted, rng) for wanted, cut in zip(lengths, cuts, strict=False)])
     return groups
 
 
-def _excerpt(text: str, length: int, rng: random.Random) -> str:
-    if len(text) <= length:
+def _reprint(groups: list[list[str]], rng: random.Random) -> list[list[str]]:
+    """Some authors' texts in another typography, to teach that not every divide is a person."""
+    printer, share = rng.choice(_PRINTERS), rng.uniform(0.2, 0.6)
+    chances = [0.9 if rng.random() < share else 0.1 for _ in groups]
+    return [
+        [printer(text) if rng.random() < chance else text for text in group]
+        for group, chance in zip(groups, chances, strict=True)
+    ]
+
+
+def _excerpt(text: str, length: float, rng: random.Random) -> str:
+    if len(text) < length + 1:
         return text.strip()
-    start = rng.randrange(len(text) - length)
-    words = text[start : start + length].split(" ")
+    start = rng.randrange(len(text) - int(length))
+    words = text[start : start + int(length)].split(" ")
     return " ".join(words[1:-1] if len(words) > 20 else words).strip()
 
 

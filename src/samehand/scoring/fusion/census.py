@@ -10,6 +10,8 @@ from samehand.linkage import average_linkage
 from samehand.scoring.fusion.comparison import Comparison
 from samehand.scoring.fusion.views import VIEWS
 
+_LEVELS = {"low": 0.2, "middle": 0.5, "high": 0.85}
+
 
 class Signs(NamedTuple):
     collection: dict[str, float]
@@ -44,6 +46,9 @@ def read_signs(comparison: Comparison, fused: Floats) -> Signs:
         "best cut": counts[:, 8].max(),
         "measures consistency": np.mean((first * second).sum(0) / ((first**2 + second**2).sum(0) / 2 + 1e-3)),
     }
+    for rank, scores in _neighbour_scores(table).items():
+        ordered = np.sort(scores)
+        signs |= {f"neighbour {rank} {name}": ordered[int(level * size)] for name, level in _LEVELS.items()}
     for family in dict.fromkeys(view.family for view in VIEWS if view.term in comparison.views):
         views = [comparison.views[view.term] for view in VIEWS if view.family == family]
         cosines = np.stack([view.cosines for view in views])
@@ -60,6 +65,18 @@ def read_signs(comparison: Comparison, fused: Floats) -> Signs:
             ),
         }
     return Signs({name: float(value) for name, value in signs.items()}, counts)
+
+
+def _neighbour_scores(table: Floats) -> dict[int, Floats]:
+    """How far each text's nearest, second nearest... neighbours stand above its ordinary ones.
+
+    The unit is what chance would give the nearest, so that it means the same at any size.
+    """
+    size = len(table)
+    ranked = -np.sort(np.where(np.eye(size, dtype=bool), np.inf, -table), axis=1)[:, :-1]
+    middle, upper = ranked[:, size // 2 - 1], ranked[:, size // 6]
+    unit = (np.mean(upper - middle) + 0.1) * np.sqrt(2 * np.log(size))
+    return {rank: (ranked[:, min(rank, size - 1) - 1] - middle) / unit for rank in (1, 3, 9)}
 
 
 def _signs_by_count(table: Floats) -> Floats:

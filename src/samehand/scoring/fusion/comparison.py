@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from samehand.arrays import Floats, Ints
-from samehand.evidence import Term
+from samehand.evidence import Term, condense, square
 from samehand.jit import kernel
 from samehand.runtime import Run
 from samehand.scoring.fusion.grams import Similarity
@@ -28,11 +28,17 @@ SLICES = 20
 class Comparison:
     lengths: Ints
     views: Mapping[Term, Similarity]
+    closeness: Mapping[Term, Floats]  # for each view and pair
     measures: Floats  # as `measure` gives them
 
     @property
     def log_lengths(self) -> Floats:
         return np.log(np.clip(self.lengths, *FITTED_LENGTHS) / TYPICAL_LENGTH).astype(np.float32)
+
+    def add(self, views: Mapping[Term, Similarity], run: Run) -> Comparison:
+        found = run.map(lambda view, _: _closeness(view.cosines, len(self.lengths)), list(views.values()))
+        closeness = dict(zip(views, found, strict=True))
+        return replace(self, views={**self.views, **views}, closeness={**self.closeness, **closeness})
 
     def without_topic(self) -> Comparison:
         return replace(self, views={term: view for term, view in self.views.items() if term.kind != "topic"})
@@ -43,7 +49,7 @@ class Comparison:
         first, second = np.triu_indices(size, 1)
         length = (self.log_lengths[first] + self.log_lengths[second]) / 2
         for term, view in self.views.items():
-            closeness = standardise(view.cosines, size)
+            closeness = self.closeness[term]
             oddness = 3 * (view.consistency - view.consistency.mean())
             yield term, np.stack([closeness, closeness * length, oddness[first] + oddness[second]])
         columns = self.measures[0].T.astype(np.float32)
@@ -59,7 +65,17 @@ def compare_texts(texts: Sequence[str], run: Run) -> Comparison:
     tokens = tokenise([sample_text(text, limit) for text in texts])
     found = run.map(lambda view, _: view.compare(tokens), VIEWS)
     views = {view.term: similarity for view, similarity in zip(VIEWS, found, strict=True)}
-    return Comparison(np.diff(tokens.bounds), views, measure(tokens))
+    return Comparison(np.diff(tokens.bounds), {}, {}, measure(tokens)).add(views, run)
+
+
+def _closeness(cosines: Floats, size: int) -> Floats:
+    """Partial correlations, standardised: what a pair shares beyond what many texts share.
+
+    That damps the broad divides of a collection, such as genre, length or a printer's quotation marks.
+    """
+    table = square(cosines, size)
+    np.fill_diagonal(table, 2 + size / 80)
+    return standardise(-condense(np.linalg.inv(table)) * np.float32(table[0, 0] ** 2), size)
 
 
 def sample_text(text: str, limit: int) -> str:
@@ -75,6 +91,8 @@ def sample_text(text: str, limit: int) -> str:
 def standardise(values: Floats, size: int) -> Floats:
     """Pairs' values as z-scores, after allowing for how high and how varied each text's values run."""
     result = _z_scores(values)
+    for _ in range(3):  # a copied text would otherwise dwarf all other pairs
+        result = _z_scores(np.minimum(result, np.float32(2 + 0.6 * np.log(len(values)) + size / 50)))
     mean, scale = np.zeros(size, np.float32), np.zeros(size, np.float32)
     pair = 0
     for i in range(size):

@@ -18,6 +18,7 @@ from samehand.scoring.fusion.comparison import Comparison
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("model.json")
+LARGE = 130  # texts
 PRIOR = Term("prior", "collection", "The odds for any pair, given how many authors there seem to be")
 
 
@@ -47,13 +48,14 @@ class CountNetwork:
 @dataclass(frozen=True, eq=False)
 class Model:
     weights: Mapping[str, Floats]  # for each term, a weight for each of its features
-    census: CountNetwork
+    census: Mapping[str, CountNetwork]  # for "small" collections, and for "large" ones
 
     def evidence(self, comparison: Comparison) -> Evidence:
         size = len(comparison.lengths)
         terms, addends = weigh(comparison, self.weights)
         fused = addends.sum(axis=0, dtype=float)
-        counts = self.census.probabilities(read_signs(comparison, fused))
+        network = self.census["large" if size >= LARGE else "small"]
+        counts = network.probabilities(read_signs(comparison, fused))
         prior = shift_to_share(fused, float(counts @ share_of_pairs(size)))
         contributions = np.concatenate([np.full((1, len(fused)), prior, dtype=np.float32), addends])
         return Evidence(
@@ -78,14 +80,11 @@ def weigh(comparison: Comparison, weights: Mapping[str, Floats]) -> tuple[list[T
 def format_models(models: Mapping[str, Model], card: Mapping[str, Any]) -> bytes:
     """A file of the variants "default", "style" and perhaps "neural", with a note of how they were made."""
 
-    def rounded(array: Floats) -> Any:
-        return np.round(array.astype(float), 5).tolist()
+    def plain(value: Any) -> Any:
+        return np.round(value.astype(float), 4).tolist() if isinstance(value, np.ndarray) else vars(value)
 
-    variants = {
-        name: {"weights": model.weights, "census": vars(model.census)} for name, model in models.items()
-    }
-    record = {"format_version": FORMAT_VERSION, "card": card, "variants": variants}
-    return json.dumps(record, default=rounded).encode() + b"\n"
+    record = {"format_version": FORMAT_VERSION, "card": card, "variants": models}
+    return json.dumps(record, default=plain).encode() + b"\n"
 
 
 def load_model(path: Path | None, variant: str) -> Model:
@@ -99,8 +98,11 @@ def load_model(path: Path | None, variant: str) -> Model:
         if variant not in record["variants"]:
             raise SamehandError(f"{path} has no {variant} model. Fit one with 'samehand train --{variant}'.")
         weights, census = (record["variants"][variant][part] for part in ("weights", "census"))
-        signs = census.pop("signs")
-        return Model(_arrays(weights), CountNetwork(signs, **_arrays(census)))
+        networks = {
+            size: CountNetwork(census[size].pop("signs"), **_arrays(census[size]))
+            for size in ("small", "large")
+        }
+        return Model(_arrays(weights), networks)
     except SamehandError:
         raise
     except (ValueError, KeyError, TypeError, AttributeError):

@@ -97,7 +97,7 @@ def _opens_clause(tokens: Tokens) -> Array:
 
 
 def _is_content(tokens: Tokens) -> Array:
-    """The words that are not among the collection's commonest. No word list is needed, so any language works."""
+    """The words that are not among the collection's commonest. With no word list, any language works."""
     is_word = tokens.kinds >= LOWER
     symbols, bounds, _ = _keep(tokens, tokens.hashes, is_word)
     numbers, count = number_grams(symbols, bounds, 1)

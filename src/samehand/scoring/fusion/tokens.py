@@ -51,7 +51,9 @@ class Tokens:
 
 
 def tokenise(texts: Sequence[str]) -> Tokens:
-    characters = np.frombuffer(bytearray("".join(texts), "utf-32-le", "replace"), dtype=np.uint32)
+    # Line breaks say too much about how a text was stored: a PDF or a mail program moves them.
+    joined = "".join(texts).replace("\n", " ")
+    characters = np.frombuffer(bytearray(joined, "utf-32-le", "replace"), dtype=np.uint32)
     bounds = np.cumsum([0, *map(len, texts)])
     with _FILLING:
         for code in _unseen(characters, _KINDS):
