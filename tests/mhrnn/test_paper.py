@@ -23,7 +23,9 @@ def two_pairs(true, false, clusteriness=None):
 
 def test_a_row_by_hand():
     row = two_pairs(0.6, 0.2, clusteriness=0.25).row()  # the threshold is 0.8; the best lie from 0.2 to 0.6
-    assert row == pytest.approx((1, 2 / 3, 6 / 7, 1, 0.75))
+    assert row == pytest.approx((1, 2 / 3, 6 / 7, 1, 1))
+    apart = Study(two_pairs(0.6, 0.2).evidence, np.arange(4), SingleLink()).row()
+    assert (apart.map, apart.best_f, apart.best_clusteriness) == pytest.approx((None, 1, 0.125))
 
 
 def test_a_fold_never_fits_its_own_constant():

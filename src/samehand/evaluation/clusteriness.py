@@ -21,7 +21,7 @@ class Row(NamedTuple):
     singletons_f: float
     fixed_f: float
     best_f: float  # chosen with the truth in view
-    best_clusteriness: float  # the middle of the range of thresholds that gives best_f
+    best_clusteriness: float  # at the lowest threshold that gives the best groups
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +52,12 @@ class Study:
             self.authors[first] == self.authors[second], self.evidence.scores, true_links
         )
 
-        # One constant inside each range that gives the same groups, the most cautious first.
-        edges = np.unique([self.ladder.clusteriness(height) for height in self.ladder.heights])
-        edges = np.concatenate([[min(0, edges[0] - 0.02)], edges, [edges[-1] + 0.02]])
-        best = float(max((edges[:-1] + edges[1:]) / 2, key=self.f_at))
+        ladder = self.ladder
+        thresholds = [*np.sort(ladder.heights)[::-1], np.nextafter(ladder.cliff, -np.inf)]
+        scores = self.f_by_count[[ladder.count(threshold) - 1 for threshold in thresholds]]
+        best = float(ladder.clusteriness(thresholds[scores.argmax()]))
         fixed = self.f_at(self.strategy.clusteriness_for(self.evidence))
-        return Row(ranking, float(self.f_by_count[-1]), fixed, self.f_at(best), best)
+        return Row(ranking, float(self.f_by_count[-1]), fixed, float(scores.max()), best)
 
 
 def fit(studies: Sequence[Study]) -> float:

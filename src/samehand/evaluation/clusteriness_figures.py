@@ -14,9 +14,9 @@ def heat_maps(study: Study, title: str) -> bytes:
     """mhrnn's table at each stage. Texts are sorted by author, so true groups are squares on the diagonal."""
     order = np.lexsort((study.authors, -np.bincount(study.authors)[study.authors]))
     stages = (
-        ("entropy", "Cross-entropy (bits a character)", "gray"),
+        ("entropy", "Cross-entropy (bits)", "gray"),
         ("excess", "Less each text's difficulty", "gray"),
-        ("affinity", "Affinity: scaled and symmetric", "gray_r"),
+        ("affinity", "Symmetric affinity", "gray_r"),
     )
     figure = Figure(figsize=(11, 3.7), layout="constrained")
     figure.suptitle(f"{title}. Darker is closer; each true group is outlined.", parse_math=False)

@@ -128,7 +128,7 @@ class Threshold(Partitioner):
 class SingleLink(Threshold):
     """Any link above the threshold joins two groups."""
 
-    for_short_texts = 0.9
+    for_short_texts = 0.97
 
     def heights(self, merges: Merges) -> Floats:
         return merges.link
@@ -138,7 +138,7 @@ class SingleLink(Threshold):
 class ClusterAware(Threshold):
     """A link is worth the mean of all links in the group that it would make."""
 
-    for_short_texts = 0.9
+    for_short_texts = 0.97
 
     def heights(self, merges: Merges) -> Floats:
         return merges.inside / (merges.size * (merges.size - 1) / 2)
@@ -149,7 +149,7 @@ class PairFirst(Threshold):
     """What won PAN 2016: groups of three or more are marked down, so that texts pair off first."""
 
     power = 2
-    for_short_texts = 0.9
+    for_short_texts = 0.91
 
     def heights(self, merges: Merges) -> Floats:
         marked_down = np.sqrt(merges.inside / ((merges.size + 1) * (merges.size + 2) / 2))
