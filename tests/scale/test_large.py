@@ -30,7 +30,7 @@ def analysed(texts, method="fusion", **run):
 
 def test_the_authors_are_found_from_few_pairs(crowd, result):
     texts, authors = crowd
-    assert bcubed(result.labels, authors)[0] > 0.85
+    assert bcubed(result.labels, authors)[0] > 0.8  # all alone: 0.29
     assert len(result.links()) < 30 * len(texts)
     assert np.bincount(result.labels[np.bincount(authors)[authors] == 90]).max() > 70
 

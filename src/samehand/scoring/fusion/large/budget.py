@@ -16,9 +16,9 @@ FEWEST_TEXTS = 1000  # with fewer, all pairs take little room, and the large mod
 
 MEBIBYTE = 1 << 20
 BASE_BYTES = 300 * MEBIBYTE
-TEXT_BYTES, CHARACTER_BYTES = 6000, 12
+TEXT_BYTES, CHARACTER_BYTES = 6000, 8
 DENSE_PAIR_BYTES, DENSE_CHARACTER_BYTES = 400, 60
-TEXT_SECONDS, CHARACTER_SECONDS = 3e-4, 5e-7  # of one core
+TEXT_SECONDS, CHARACTER_SECONDS = 7e-4, 4.5e-7  # of one core
 
 
 def all_pairs_fit(texts: Sequence[str], run: Run) -> bool:
@@ -46,7 +46,7 @@ def plan(texts: Sequence[str], run: Run) -> int:
             raise _too_little(len(texts), needed, run.memory)
         limit = max(limit * 9 // 10, FEWEST_CHARACTERS)
     seconds = TEXT_SECONDS * len(texts) + CHARACTER_SECONDS * characters
-    seconds *= 0.35 + 0.65 / run.jobs  # a third of the work is not spread over the cores
+    seconds *= 0.35 + 0.65 / run.jobs  # about a third of the work is not spread over the cores
     logging.getLogger("samehand").info(
         f"{len(texts):,} texts: comparing likely candidates, not all pairs. "
         f"Expect about {_duration(seconds)} and {_size(needed)} of memory."

@@ -15,7 +15,7 @@ from samehand.scoring.fusion.measures import measure
 from samehand.scoring.fusion.tokens import tokenise
 from samehand.scoring.fusion.views import VIEWS, View
 
-GAP = "\n\n"
+GAP = "  "
 SHARD = 500_000  # characters
 LEVELS_PER_DOUBLING = 8  # a feature's level is the logarithm of the number of texts that have it
 SPREADS = 2 ** (np.arange(256) / LEVELS_PER_DOUBLING)
@@ -69,7 +69,7 @@ def _read_shard(work: tuple[Sequence[str], int, int, bool], run: Run) -> Feature
 
 
 def read(texts: Sequence[str], limit: int, bits: int, topic: bool) -> Features:
-    # Streams look a token or two past a text's ends. Line ends between the texts hide their neighbours.
+    # Streams look a token or two past a text's ends. Spaces between the texts hide their neighbours.
     tokens = tokenise([GAP, *(part for text in texts for part in (sample_text(text, limit), GAP))])
     views = chosen_views(topic)
     streams = {stream: stream(tokens) for stream in {view.stream for view in views}}
