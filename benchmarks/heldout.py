@@ -107,9 +107,7 @@ def report(name, cases, analyses):
         rows[case.source].append(row)
     hits, scores = np.concatenate(hits), np.concatenate([analysis.scores for analysis in analyses])
     sure = hits[scores > 0.8]
-    print(
-        f"\n{name}: ECE {calibration_error(hits, scores):.3f}; above 0.8: {len(sure)} pairs, {sure.sum()} true"
-    )
+    print(f"\n{name}: ECE {calibration_error(hits, scores):.3f}; true above 0.8: {sure.sum()}/{len(sure)}")
     print(f"  {'':14} problems      F    MAP grouped  range holds  width")
     for source, values in rows.items():
         print(

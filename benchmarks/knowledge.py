@@ -20,12 +20,12 @@ from pathlib import Path
 import numpy as np
 
 import samehand
-from samehand.casework import weigh_case
+from samehand.answers.casework import weigh_case
+from samehand.answers.likelihood import performance
 from samehand.corpus import from_texts
 from samehand.corpus.pan import list_problems
 from samehand.evaluation.metrics import bcubed
 from samehand.knowledge import NOBODY
-from samehand.likelihood import performance
 from samehand.runtime import Run
 from samehand.scoring.fusion import Fusion
 

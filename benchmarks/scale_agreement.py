@@ -1,4 +1,4 @@
-"""Both strategies on the same texts, near the size at which one takes over from the other.
+"""The strategies on the same texts, near the size at which one takes over from the other.
 
     SAMEHAND_DATA=... python benchmarks/scale_agreement.py [--texts N] [--only candidates]
 
@@ -22,6 +22,7 @@ SAMPLES = {
     "blogs, mostly one each": ("scale/blogs_25k", lambda rng: 1 if rng.random() < 0.8 else rng.randint(2, 4)),
     "Japanese literature": ("corpora/literature_ja", lambda rng: 99),
 }
+STRATEGIES = {"sampled": (10**9, 10**9), "all pairs": (0, 10**9), "candidates": (0, 0)}
 
 
 def draw(corpus, share, count):
@@ -35,19 +36,21 @@ def draw(corpus, share, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--texts", type=int, default=large.MOST_DENSE)
-    parser.add_argument("--only", choices=["all pairs", "candidates"])
+    parser.add_argument("--only", choices=STRATEGIES)
     parser.add_argument("--samples", type=int, default=3, help=f"the first so many of {len(SAMPLES)}")
     arguments = parser.parse_args()
     for name, (corpus, share) in list(SAMPLES.items())[: arguments.samples]:
         rows = draw(corpus, share, arguments.texts)
         print(name)
-        for strategy, large.MOST_DENSE in (("all pairs", len(rows)), ("candidates", 0)):
+        for strategy, limits in STRATEGIES.items():
+            large.MOST_SAMPLED, large.MOST_DENSE = limits
             if arguments.only in (None, strategy):
                 start = time.process_time()
                 result = samehand.cluster([row["text"] for row in rows])
                 seconds = time.process_time() - start
                 print(
-                    f"  {strategy}, {seconds:.1f} s CPU:", describe(result, [row["author"] for row in rows])
+                    f"  {strategy}, {seconds:.1f} s CPU, range {result.author_range}:",
+                    describe(result, [row["author"] for row in rows]),
                 )
 
 

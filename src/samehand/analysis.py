@@ -17,8 +17,8 @@ from samehand.evidence import Evidence, Term, logit
 from samehand.knowledge import Knowledge
 from samehand.partition import Grouping
 from samehand.partition.constraints import Constraints
-from samehand.signatures import find_misfits
-from samehand.sureness import keep_sure
+from samehand.partition.signatures import find_misfits
+from samehand.partition.sureness import keep_sure
 
 OTHER_TEXTS = Term("other texts", "collection", "What the rest of the collection implies about this pair")
 WITH_ANSWERS = Term("other texts and answers", "answers", "What the other texts and your answers imply")

@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from samehand import given
-from samehand.accounts import pool
+from samehand.answers import given
+from samehand.answers.accounts import pool
 from samehand.corpus import Corpus, DocumentId, from_texts, read_corpus
 from samehand.errors import SamehandError
 from samehand.knowledge import IdPairs, Knowledge, as_name, is_missing

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from samehand.analysis import Analysis
+from samehand.answers.journal import UNDONE, WORDS, Journal
+from samehand.answers.questions import next_question
 from samehand.errors import counted, name_some
-from samehand.journal import UNDONE, WORDS, Journal
 from samehand.pipeline import regroup
-from samehand.questions import next_question
 
 
 class Interview:

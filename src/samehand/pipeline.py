@@ -140,7 +140,7 @@ def _scorable(corpus: Corpus, method: Method) -> Ints:
             "Use the default method, or fewer texts."
         )
     usable = [position for position, text in enumerate(corpus.texts) if text and method.scorer.accepts(text)]
-    return np.array(sorted(usable, key=corpus.hashes.__getitem__), dtype=int)
+    return np.array(sorted(usable, key=corpus.order_keys.__getitem__), dtype=int)
 
 
 def _request(corpus: Corpus, order: Ints, knowledge: Knowledge, method: Method, seed: int) -> Request:
@@ -158,7 +158,9 @@ def _request(corpus: Corpus, order: Ints, knowledge: Knowledge, method: Method, 
                 f"{counted(len(order), 'usable text')}{' and these answers' if constraints else ''}, "
                 f"not {authors!r}."
             )
-    return Request(constraints, authors, derive_seed(seed, [corpus.hashes[position] for position in order]))
+    return Request(
+        constraints, authors, derive_seed(seed, [corpus.order_keys[position] for position in order])
+    )
 
 
 def _check_resources(method: Method, run: Run) -> None:

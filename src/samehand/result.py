@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from samehand import attribution, journal, pipeline, questions, storage
+from samehand import pipeline, storage
 from samehand.analysis import Analysis
+from samehand.answers import attribution, journal, questions
 from samehand.arrays import Ints
 from samehand.corpus import DocumentId
 from samehand.errors import SamehandError, counted

@@ -39,11 +39,11 @@ def words(text: str) -> list[str]:
 
 
 def count_table(rows: Sequence[Mapping[str, float]], most: int | None = None) -> sparse.csc_array:
-    """A row for each text and a column for each item, the commonest first. Ties go by spelling."""
+    """A row for each text and a column for each item, the commonest first. Ties go by first use."""
     totals: Counter[str] = Counter()
     for row in rows:
         totals.update(row)
-    column = {item: place for place, item in enumerate(commonest(totals)[:most])}
+    column = {item: place for place, (item, _) in enumerate(totals.most_common(most))}
     kept = [[item for item in row if item in column] for row in rows]
     values = np.fromiter((row[item] for row, items in zip(rows, kept, strict=True) for item in items), float)
     columns = np.fromiter(map(column.__getitem__, chain.from_iterable(kept)), int)

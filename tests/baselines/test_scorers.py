@@ -133,4 +133,4 @@ def test_logentropy_reaches_the_known_figure(data, samehand_command, tmp_path):
     samehand_command("pan", "-i", data / "pan17-train", "-o", tmp_path, "--method", "logentropy", "-q")
     found = samehand_command("evaluate", tmp_path, "--truth", data / "pan17-train", "--json")
     # The choice of k is so close that a stray space or another tie-break moves F by 0.01.
-    assert json.loads(found.stdout)["bcubed_f"] == pytest.approx(0.558, abs=0.02)
+    assert json.loads(found.stdout)["bcubed_f"] == pytest.approx(0.558, abs=0.01)

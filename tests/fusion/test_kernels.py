@@ -72,7 +72,7 @@ def test_similarities(order):
 
 def test_measures():
     found = dict(
-        zip(MEASURES, measure(tokenise(["So, NASA met Ann. it was 1999, surprisingly!"]))[0, 0], strict=True)
+        zip(MEASURES, measure(tokenise(["so, NASA met Ann. it was 1999, surprisingly!"]))[0, 0], strict=True)
     )
     words = 7 + 1
     for name, count in {

@@ -8,8 +8,8 @@ from invented import invented_texts, write_texts
 from scipy.stats import norm
 
 from samehand import SamehandError
-from samehand.casework import weigh_case
-from samehand.likelihood import Trials, cross_validate, log_ratios, performance
+from samehand.answers.casework import weigh_case
+from samehand.answers.likelihood import Trials, cross_validate, log_ratios, performance
 from samehand.runtime import Run
 from samehand.scoring.fusion import Fusion
 from samehand.wording import ratio_in_words

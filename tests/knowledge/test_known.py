@@ -12,12 +12,13 @@ from hypothesis import strategies as st
 from invented import invented_texts
 
 import samehand
-from samehand import SamehandError, attribution, questions
+from samehand import SamehandError
+from samehand.answers import attribution, questions
 from samehand.corpus import Corpus
 from samehand.evidence import Evidence, square
 from samehand.knowledge import NOBODY, Knowledge
 from samehand.partition import Grouping
-from samehand.sureness import keep_sure
+from samehand.partition.sureness import keep_sure
 
 TEXTS, AUTHORS = invented_texts([6, 6, 6, 3], words=250)
 KNOWN = {6 * author + k: name for author, name in enumerate(["Ann", "Bob", "Cy"]) for k in range(4)}

@@ -14,8 +14,8 @@ import pytest
 from invented import invented_texts, write_texts
 
 import samehand
+from samehand.answers.journal import Journal
 from samehand.corpus import from_texts
-from samehand.journal import Journal
 from samehand.knowledge import Knowledge
 
 pty = pytest.importorskip("pty")

@@ -102,7 +102,7 @@ def test_a_link_that_rests_on_topic_is_flagged():
         texts[n] = " ".join(
             rng.choice(subject) if rng.random() < 0.3 and w.isalpha() else w for w in texts[n].split()
         )
-    found = samehand.cluster(texts).explain(0, 1)
+    found = samehand.cluster(texts, authors=11).explain(0, 1)
     assert found.flags == ("topic",) and "mostly on topic" in str(found)
 
 
@@ -129,7 +129,8 @@ def test_other_methods_claim_no_probability(letters, method):
     result = samehand.cluster(letters, method=method)
     for found in (explain(result._analysis, 0, 1), result.explain(A)):
         assert found.terms == () and found.log_odds is None
-        assert "%" not in str(found) and "likely" not in str(found)
+        own_words = re.sub(r"….*…", "", str(found))  # a quoted letter may hold a percentage
+        assert "%" not in own_words and "likely" not in own_words
     assert "%" not in result._repr_html_()
 
 

@@ -3,7 +3,6 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -28,8 +27,7 @@ COMMANDS = (
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for _name in COMMANDS:
-    if find_spec(f"samehand.cli.{_name}"):
-        app.command(_name)(getattr(import_module(f"samehand.cli.{_name}"), _name))
+    app.command(_name)(getattr(import_module(f"samehand.cli.{_name}"), _name))
 
 
 def _show_version(asked: bool) -> None:

@@ -39,11 +39,12 @@ def cluster(
     """Group texts by author."""
     from dataclasses import replace
 
-    from samehand import attribution, given, storage
+    from samehand import storage
+    from samehand.answers import attribution, given
+    from samehand.answers.journal import Journal
     from samehand.api import check_usable
     from samehand.cli.summary import print_summary
     from samehand.corpus import ReadOptions, read_corpus
-    from samehand.journal import Journal
     from samehand.knowledge import Knowledge
     from samehand.methods import parse_method
     from samehand.output import check_writable, discard_work

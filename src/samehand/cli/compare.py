@@ -12,7 +12,7 @@ from samehand.cli.terminal import out
 from samehand.errors import SamehandError
 
 if TYPE_CHECKING:
-    from samehand.casework import Finding
+    from samehand.answers.casework import Finding
 
 FORMAT_VERSION = 1
 
@@ -46,8 +46,8 @@ def compare(
     """Weigh whether one person wrote a text, as a likelihood ratio."""
     from dataclasses import replace
 
-    from samehand import given
-    from samehand.casework import weigh_case
+    from samehand.answers import given
+    from samehand.answers.casework import weigh_case
     from samehand.corpus import ReadOptions, read_corpus
     from samehand.scoring.fusion import Fusion
 

@@ -107,7 +107,7 @@ def _read(prompt: str) -> str:
 
 
 def _doubt(analysis: Analysis, before: Analysis | None = None) -> str:
-    from samehand.questions import count_open, doubt
+    from samehand.answers.questions import count_open, doubt
 
     still_open = counted(count_open(analysis), "open pair")
     if (wrong := doubt(analysis)) is None:

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from samehand.analysis import Analysis
+from samehand.answers.attribution import attribute
 from samehand.arrays import Ints
-from samehand.attribution import attribute
 from samehand.cli.terminal import out, plain
 from samehand.errors import counted, name_some
 from samehand.knowledge import NOBODY

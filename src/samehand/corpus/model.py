@@ -33,6 +33,14 @@ class Corpus:
         return tuple(hashlib.sha256(text.encode()).hexdigest() for text in self.texts)
 
     @cached_property
+    def order_keys(self) -> tuple[str, ...]:
+        """Hashes that pass over line breaks, so that how a text was stored changes no order and no seed."""
+        return tuple(
+            hashlib.sha256(text.replace("\n", " ").encode()).hexdigest() if "\n" in text else digest
+            for text, digest in zip(self.texts, self.hashes, strict=True)
+        )
+
+    @cached_property
     def _positions(self) -> dict[str, int]:
         return {str(document): position for position, document in enumerate(self.ids)}
 

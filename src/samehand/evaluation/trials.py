@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from samehand.analysis import Analysis
+from samehand.answers.questions import next_question
 from samehand.arrays import Ints
 from samehand.corpus import Corpus
 from samehand.errors import SamehandError
@@ -18,7 +19,6 @@ from samehand.knowledge import Knowledge
 from samehand.methods import Method
 from samehand.partition.constraints import Pair
 from samehand.pipeline import regroup
-from samehand.questions import next_question
 from samehand.runtime import Run, derive_seed
 from samehand.scoring.chance import NoScores
 

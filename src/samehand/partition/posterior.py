@@ -1,6 +1,6 @@
 """The default partitioner: sample the partitions that the evidence allows, then choose the safest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from samehand.partition import Grouping, Partitioner, Request, learning
 from samehand.partition.answers import place_blocks
 from samehand.partition.constraints import Constraints
 from samehand.partition.expected_f import best_count
+from samehand.partition.large import partition_large
 from samehand.partition.sampler import FORBIDDEN, sample, sample_freely, steady_novelty
 
 CHAINS = 12
@@ -28,10 +29,8 @@ class Posterior(Partitioner):
     takes_constraints = True
 
     def partition(self, evidence: Evidence, request: Request) -> Grouping:
-        if evidence.pairs is not None:
-            from samehand.partition.large import partition_large
-
-            return partition_large(evidence, request)
+        if "groups" in evidence.arrays:
+            return _keep_grown_groups(evidence, request)
         constraints = request.constraints
         blocks, sizes = constraints.blocks, np.bincount(constraints.blocks)
         together, truths, author_range = _explore(evidence, request)
@@ -52,6 +51,15 @@ class Posterior(Partitioner):
             alone=((1 - hedges) * alone + hedges / 2)[blocks],
             author_range=author_range,
         )
+
+
+def _keep_grown_groups(evidence: Evidence, request: Request) -> Grouping:
+    """In a large collection the scorer has grown the groups already."""
+    grouping = partition_large(evidence, request)
+    if "author_counts" not in evidence.arrays or request.constraints or request.authors:
+        return grouping
+    low, high = _quantiles(evidence.arrays["author_counts"], np.array([0.05, 0.95])).tolist()
+    return replace(grouping, author_range=(low, high))
 
 
 def _explore(evidence: Evidence, request: Request) -> tuple[Floats, Ints, tuple[int, int]]:
@@ -122,7 +130,7 @@ def _novelties(evidence: Evidence, seed: int) -> Floats:
 
 
 def _sweeps(blocks: int) -> int:
-    return int(np.clip(100_000 / blocks**2, 8, 60))
+    return int(np.clip(100_000 / blocks**2, 8, 120))
 
 
 def _fewest(tree: Tree, sizes: Ints) -> int:

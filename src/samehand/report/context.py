@@ -6,9 +6,9 @@ import numpy as np
 
 from samehand.analysis import Analysis
 from samehand.arrays import Floats, Ints
+from samehand.corpus.withheld import Withheld
 from samehand.scoring.fusion.habits import MEASURE_UNITS, measures
 from samehand.scoring.fusion.places import Reading
-from samehand.withheld import Withheld
 
 MOST_TEXTS = 2000  # beyond this, explanations work from a sample
 REFERENCE = 1000

@@ -13,7 +13,6 @@ from samehand.scoring.fusion.tokens import (
     HAN,
     HIRAGANA,
     KATAKANA,
-    LINE,
     LOWER,
     MARK,
     SPACE,
@@ -59,7 +58,6 @@ _MARK_NAMES = {
     "...": "three dots (...)",
     "-": "a hyphen",
     "—": "a long dash",
-    "\n": "a line break",
 }
 
 
@@ -97,7 +95,7 @@ def example(reading: Reading, start: int, stop: int) -> tuple[str, str, str]:
 
 
 def _quoted(text: str) -> str:
-    return "“" + text.replace("\n", "¶") + "”"
+    return "“" + text.replace("\n", " ") + "”"
 
 
 def _mark_name(mark: str) -> str:
@@ -111,7 +109,6 @@ def _stem(word: str) -> str:
 _WORDS: dict[object, Callable[[str], str]] = {
     streams.stems: _stem,
     streams.clause_openers: lambda word: f"{_quoted(word)} to open a clause",
-    streams.word_lengths: lambda word: f"words of {min(len(word), 14)}{'+' * (len(word) > 13)} letters",
 }
 
 
@@ -130,7 +127,7 @@ def _frame(reading: Reading, start: int, stop: int) -> str:
 
 def _mark(reading: Reading, start: int, stop: int) -> str:
     tokens = reading.tokens
-    spaced = reading.joined[start] == " "
+    spaced = reading.joined[start].isspace()
     mark = reading.joined[start + spaced : stop]
     name = _mark_name(mark)
     if len(mark) > 1:
@@ -139,30 +136,21 @@ def _mark(reading: Reading, start: int, stop: int) -> str:
     before, after, beyond = (
         int(tokens.kinds[at + step]) if 0 <= at + step < len(tokens.kinds) else 0 for step in (-1, 1, 2)
     )
-    if mark == "\n":
-        if LINE in (before, after):
-            return "an empty line" + (f", then {_KINDS[after]}" if after in _KINDS else "")
-        if before == MARK:
-            name += f" after {_mark_name(reading.joined[start - 1])}"
-    elif before in _CASED and after == LOWER:
+    if before in _CASED and after == LOWER:
         return f"{name} inside {_NOUNS[before]}"
     opening = mark in "\"'" or unicodedata.category(mark) in ("Ps", "Pi", "Sc")
-    if before == LINE:
-        name += " at the start of a line"
-    elif spaced and opening and after == SPACE:
+    if spaced and opening and after == SPACE:
         return f"{name} between spaces"
     elif spaced and not opening:
         name = f"a space before {name}"
     elif before in _NOUNS and before != LOWER:
         name += f" after {_NOUNS[before]}"
-    if after == LINE:
-        return f"{name} at the end of a line"
     if after == SPACE and beyond in _KINDS:
         return f"{name}, then {_KINDS[beyond]}"
     if after == SPACE and beyond == MARK:
         return f"{name}, then a space and {_mark_name(reading.joined[stop + 1])}"
     if after in _KINDS:
-        tight = after < HAN and mark != "\n" and not opening
+        tight = after < HAN and not opening
         return f"{name}, then {_KINDS[after]}{' with no space' * tight}"
     return name
 

@@ -21,7 +21,7 @@ PLAINER = 2  # of two ways to say one thing, the one about the mark itself reads
 LEAST_EFFECT = 1.1  # of a measure, in standard deviations
 
 # Pieces of words and bare shapes are evidence too, but no reader would call them a habit.
-_UNREADABLE = (streams.characters, streams.masked, streams.shapes, streams.word_lengths, streams.stems)
+_UNREADABLE = (streams.characters, streams.masked, streams.shapes, streams.stems)
 
 
 @dataclass(frozen=True)

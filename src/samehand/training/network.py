@@ -17,7 +17,7 @@ BATCH = 48
 RATE = 0.02
 # There are few corpora, and the signs can tell them apart. Noise on the signs, and a penalty on their
 # weights, keep the network from learning each corpus's ways.
-NOISE = 0.45
+NOISE = 0.38
 PENALTIES = (1e-2, 1e-4, 0.0, 1e-4)
 
 
@@ -53,7 +53,11 @@ def fit_network(problems: Sequence[tuple[Signs, int]], seed: int) -> CountNetwor
 
 def _train(batches: Sequence[Batch], rng: np.random.Generator) -> list[Floats]:
     """Adam, with a rate that falls to zero."""
-    shapes = [(batches[0].collections.shape[1], HIDDEN), (batches[0].counts.shape[1], HIDDEN), HIDDEN, HIDDEN]
+    shapes = [
+        (batches[0].collections.shape[1], HIDDEN),
+        (batches[0].counts.shape[1], HIDDEN),
+        *[(HIDDEN,)] * 2,
+    ]
     weights = [
         rng.normal(0, size, shape).astype(np.float32)
         for size, shape in zip((0.05, 0.3, 0, 0.3), shapes, strict=True)
@@ -61,7 +65,7 @@ def _train(batches: Sequence[Batch], rng: np.random.Generator) -> list[Floats]:
     means, squares = ([np.zeros_like(layer) for layer in weights] for _ in range(2))
     steps = max(EPOCHS * len(batches), 300)
     for step in range(steps):
-        batch = batches[rng.integers(len(batches))]
+        batch = batches[int(rng.integers(len(batches)))]
         noisy = batch.collections + NOISE * rng.standard_normal(batch.collections.shape, dtype=np.float32)
         for layer, gradient in enumerate(gradients(weights, batch._replace(collections=noisy))):
             gradient += PENALTIES[layer] * weights[layer]

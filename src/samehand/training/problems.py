@@ -17,7 +17,7 @@ from samehand.arrays import Ints
 from samehand.corpus.cleaning import fold_typography
 from samehand.training.sources import Author, Pool
 
-SHAPES = {"handful": 7, "single": 11, "strangers": 12, "sparse": 30, "prolific": 36, "large": 8}
+SHAPES = {"handful": 7, "single": 11, "strangers": 12, "sparse": 34, "prolific": 42, "large": 8}
 SHORTEST, LONGEST = 200, 8000  # characters in a text
 MOST_CHARACTERS = 400_000  # in a problem
 PASSAGES = 0.25  # the share of problems in which an author's texts may be passages of one document
@@ -70,13 +70,13 @@ def _draw_sizes(rng: random.Random) -> list[int]:
             extra = rng.choices(range(authors), k=texts - authors)
             return [1 + extra.count(author) for author in range(authors)]
         case "single":
-            return [round(_log_uniform(rng, 6, 20))]
+            return [max(4, _about(rng, 11, 0.4))]
         case "strangers":
             return [1] * round(_log_uniform(rng, 6, 60))
         case "sparse":
-            return _uneven(_log_uniform(rng, 20, 130), 1 + _log_uniform(rng, 0.08, 1.2), rng)
+            return _uneven(_about(rng, 55, 0.5), 1 + _log_uniform(rng, 0.07, 1.1), rng)
         case "prolific":
-            return _uneven(rng.lognormvariate(math.log(23), 0.4), _log_uniform(rng, 2.2, 12), rng)
+            return _uneven(_about(rng, 22, 0.38), 2 + _log_uniform(rng, 0.4, 10), rng)
         case _:
             return _uneven(_log_uniform(rng, 60, 700), 1 + _log_uniform(rng, 0.02, 40), rng)
 
@@ -132,6 +132,10 @@ def _excerpt(text: str, length: float, rng: random.Random) -> str:
     start = rng.randrange(len(text) - int(length))
     words = text[start : start + int(length)].split(" ")
     return " ".join(words[1:-1] if len(words) > 20 else words).strip()
+
+
+def _about(rng: random.Random, median: float, spread: float) -> int:
+    return round(median * rng.lognormvariate(0, spread))
 
 
 def _log_uniform(rng: random.Random, low: float, high: float) -> float:

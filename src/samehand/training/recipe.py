@@ -25,7 +25,7 @@ from samehand.training.sources import Pool
 LEAST_AUTHORS = 6  # with two texts or more
 MOST_CHECKS = 200
 # Encoding is slow, so the encoder's few weights are fitted on small problems.
-ENCODED_CHARACTERS, ENCODED_PER_PROBLEM = 1_200_000, 30_000
+ENCODED_CHARACTERS, ENCODED_PER_PROBLEM = 700_000, 16_000
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def draw_examples(pools: Sequence[Pool], count: int, run: Run) -> list[Example]:
 def draw_encoded(pools: Sequence[Pool], encoder: Encoder, run: Run) -> list[Example]:
     problems = [
         problem
-        for problem in draw_problems(pools, 400, run.seed + 1)
+        for problem in draw_problems(pools, 600, run.seed + 1)
         if 1 < len(set(problem.authors)) < len(problem.texts) and 8 <= len(problem.texts) <= 30
     ]
     random.Random(run.seed).shuffle(problems)

@@ -70,7 +70,7 @@ def from_rows(rows: Iterable[Row], sought: Callable[[str], bool], ragged: bool =
         if len(row) > len(columns) and not is_blank(row[len(columns) :]):
             if not ragged:
                 raise Unreadable(
-                    f"data row {count:,}, which starts '{row[0][:30]}', has more cells than the header. "
+                    f"data row {count:,} has more cells than the header. "
                     "Put double quotes round cells that hold the separator"
                 )
             columns += [[""] * (count - 1) for _ in row[len(columns) :]]

@@ -13,7 +13,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from samehand import settings, wording
 from samehand.analysis import Analysis
-from samehand.attribution import attribute
+from samehand.answers.attribution import attribute
+from samehand.corpus.withheld import Withheld
 from samehand.errors import counted
 from samehand.methods import METHODS
 from samehand.report import labels, prose
@@ -23,7 +24,6 @@ from samehand.report.overview import Overview
 from samehand.report.payload import build_payload
 from samehand.report.traits import find_traits, rate
 from samehand.runtime import single_threaded_blas
-from samehand.withheld import Withheld
 
 HERE = Path(__file__).parent
 STYLES = ("base", "summary", "pictures", "pair", "print")

@@ -26,4 +26,8 @@ class Fusion(Scorer):
             return large.score(corpus, run, self.topic)
         model = load_model(run.model, "default" if self.topic else "style")
         comparison = compare_texts(corpus.texts, run)
-        return model.evidence(comparison if self.topic else comparison.without_topic())
+        evidence = model.evidence(comparison if self.topic else comparison.without_topic())
+        del comparison
+        if len(corpus) > large.MOST_SAMPLED and run.model is None:
+            return large.with_pooled_groups(evidence, corpus, run, self.topic)
+        return evidence

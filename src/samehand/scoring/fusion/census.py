@@ -37,12 +37,10 @@ def read_signs(comparison: Comparison, fused: Floats) -> Signs:
         "length spread": comparison.log_lengths.std(),
         "spread": fused.std(),
         "skew": np.arcsinh(np.mean(z * z * z)),
-        "high tail": np.logaddexp.reduce(fused) - np.log(len(fused)),
         "low tail": np.sort(fused)[len(fused) // 20],
         "nearest": best.mean(),
         "loneliest": np.sort(best)[size // 5] * fused.std(),
         "mutual": np.mean(nearest[nearest] == np.arange(size)),
-        "triangles": np.sum(table @ table * table) / size**2.5,
         "best cut": counts[:, 8].max(),
         "measures consistency": np.mean((first * second).sum(0) / ((first**2 + second**2).sum(0) / 2 + 1e-3)),
     }
@@ -55,7 +53,7 @@ def read_signs(comparison: Comparison, fused: Floats) -> Signs:
         cosines -= cosines.mean(axis=1, keepdims=True)
         spread = cosines.std(axis=1)
         scaled = cosines / (spread[:, None] + 1e-3)
-        consistency = np.mean([view.consistency for view in views])
+        consistency = float(np.mean([view.consistency for view in views]))
         signs |= {
             f"{family} consistency": np.arcsinh(10 * consistency),
             f"{family} spread": np.mean(np.log((spread + 0.01) / [view.chance + 0.01 for view in views])),

@@ -4,13 +4,12 @@ import numpy as np
 
 from samehand.arrays import Array, Floats, Ints
 from samehand.jit import kernel
-from samehand.scoring.fusion.tokens import CAPITAL, DIGITS, LINE, LOWER, MARK, UPPER, Tokens
+from samehand.scoring.fusion.tokens import CAPITAL, DIGITS, LOWER, MARK, UPPER, Tokens
 
 MARKS = {
     "full stops": ".。।۔",
     "exclamation marks": "!！",
     "question marks": "?？؟",
-    "line ends": "\n",
     "commas": ",，、،",
     "semicolons": ";；؛·",
     "colons": ":：",
@@ -19,7 +18,7 @@ MARKS = {
     "dashes": "-–—",
     "brackets": "(（[",
 }
-_SENTENCE_ENDS = 4  # the first few of the marks
+_SENTENCE_ENDS = 3  # the first few of the marks
 _OTHERS = ("marks", "numbers", "long words", "short words", "words in capitals", "capitals mid-sentence")
 MEASURES = (*MARKS, *_OTHERS, "sentences without a capital", "word length", "sentence length")
 
@@ -51,7 +50,7 @@ def _count(kinds: Array, lengths: Ints, mark_columns: Array, text_starts: Ints) 
     others = _RATES - 6
     for text in range(len(text_starts) - 1):
         start, stop = text_starts[text], text_starts[text + 1]
-        opening = False
+        opening = False  # an excerpt may start in mid-sentence
         for token in range(start, stop):
             half, kind, column = np.int64(2 * token >= start + stop), kinds[token], mark_columns[token]
             if kind >= LOWER:
@@ -66,8 +65,8 @@ def _count(kinds: Array, lengths: Ints, mark_columns: Array, text_starts: Ints) 
                 opening = False
             elif kind == DIGITS:
                 counts[half, text, others + 1] += 1
-            elif kind >= LINE:
-                counts[half, text, others] += kind == MARK
+            elif kind == MARK:
+                counts[half, text, others] += 1
                 if column >= 0:
                     counts[half, text, column] += 1
                     opening = opening or column < _SENTENCE_ENDS

@@ -7,7 +7,7 @@ import numpy as np
 from samehand.arrays import Array, Ints
 from samehand.jit import kernel
 from samehand.scoring.fusion.grams import count_grams, number_grams
-from samehand.scoring.fusion.tokens import CAPITAL, HAN, LINE, LOWER, MARK, SPACE, UPPER, Tokens
+from samehand.scoring.fusion.tokens import CAPITAL, HAN, LOWER, MARK, SPACE, UPPER, Tokens
 
 COMMON_WORDS = 60  # at most this many stand in for a language's function words,
 COMMON_SHARE = 0.25  # each of them in at least this share of the texts
@@ -58,18 +58,14 @@ def clause_openers(tokens: Tokens) -> Stream:
     return _keep(tokens, tokens.hashes, _opens_clause(tokens))
 
 
-def word_lengths(tokens: Tokens) -> Stream:
-    return _keep(tokens, np.minimum(tokens.lengths, 14), tokens.kinds >= LOWER)
-
-
 def shapes(tokens: Tokens) -> Stream:
     """Marks and spaces as they are; of a word, only its case or script."""
     return Stream(_shapes(tokens), tokens.text_starts, np.arange(len(tokens.kinds)))
 
 
 def marks_in_place(tokens: Tokens) -> Stream:
-    """Each mark or line end, together with the shapes before and after it."""
-    stream = _keep(tokens, tokens.hashes, (tokens.kinds == MARK) | (tokens.kinds == LINE))
+    """Each mark, together with the shapes before and after it."""
+    stream = _keep(tokens, tokens.hashes, tokens.kinds == MARK)
     assert stream.tokens is not None
     shape, at = np.pad(_shapes(tokens), 2), stream.tokens + 2
     beyond_space = shape[at + 2] * (shape[at + 1] == SPACE)
@@ -90,9 +86,9 @@ def _shapes(tokens: Tokens) -> Array:
 
 
 def _opens_clause(tokens: Tokens) -> Array:
-    """The words that follow a mark or a line end, with or without a space."""
+    """The words that follow a mark, with or without a space."""
     kinds = np.pad(tokens.kinds, (2, 0))
-    pause = (kinds == MARK) | (kinds == LINE)
+    pause = kinds == MARK
     return (tokens.kinds >= LOWER) & (pause[1:-1] | pause[:-2] & (kinds[1:-1] == SPACE))
 
 

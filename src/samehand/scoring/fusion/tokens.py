@@ -12,7 +12,7 @@ from samehand.arrays import Array, Ints
 from samehand.jit import kernel
 
 # What a character or a token is. Words are LOWER and above; from HAN on, each character is a word.
-SPACE, LINE, MARK, DIGITS, LOWER, CAPITAL, UPPER, ACCENT, HAN, HIRAGANA, KATAKANA, UNSPACED = range(1, 13)
+SPACE, MARK, DIGITS, LOWER, CAPITAL, UPPER, ACCENT, HAN, HIRAGANA, KATAKANA, UNSPACED = range(1, 12)
 
 _UNSPACED_SCRIPTS = {
     "CJK": HAN,
@@ -67,7 +67,7 @@ def tokenise(texts: Sequence[str]) -> Tokens:
 def _kind(character: str) -> int:
     category = unicodedata.category(character)
     if character.isspace():
-        return LINE if character == "\n" else SPACE
+        return SPACE
     if category[0] == "M" or character in _JOINERS:
         return ACCENT
     if category[0] == "L":

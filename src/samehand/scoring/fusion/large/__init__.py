@@ -10,6 +10,7 @@ from samehand.runtime import Run
 from samehand.scoring.fusion.large import budget
 
 MOST_DENSE = 2000
+MOST_SAMPLED = 500  # among more texts, growing pooled groups is more accurate than sampling partitions
 
 
 def is_needed(corpus: Corpus, run: Run) -> bool:
@@ -20,3 +21,9 @@ def score(corpus: Corpus, run: Run, topic: bool) -> Evidence:
     from samehand.scoring.fusion.large.evidence import gather
 
     return gather(corpus.texts, topic, run)
+
+
+def with_pooled_groups(dense: Evidence, corpus: Corpus, run: Run, topic: bool) -> Evidence:
+    from samehand.scoring.fusion.large.evidence import gather, overlay
+
+    return overlay(dense, gather(corpus.texts, topic, run))

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from samehand.arrays import Array, Floats
-from samehand.evidence import Evidence, Term, sigmoid
+from samehand.evidence import Evidence, Term, logit, sigmoid
 from samehand.runtime import Run
 from samehand.scoring.fusion.comparison import MEASURES_TERM
 from samehand.scoring.fusion.large import budget, rounds
@@ -22,6 +22,7 @@ from samehand.scoring.fusion.large.tables import Table, key
 
 PRIOR = Term("prior", "collection", "The odds for any pair, given the collection and the texts' lengths")
 GROUPS = Term("pooled groups", "collection", "How each text fits the other's group, and its rival groups")
+UNLISTED = 0.05  # the most for a pair that no search brought up
 
 
 def gather(texts: Sequence[str], topic: bool, run: Run) -> Evidence:
@@ -50,6 +51,23 @@ def gather(texts: Sequence[str], topic: bool, run: Run) -> Evidence:
         arrays=arrays | {"alone": alone},
         details={"strategy": "candidates", "characters_read": limit, "topic": topic},
         warnings=_warnings(texts, limit, run),
+    )
+
+
+def overlay(dense: Evidence, pooled: Evidence) -> Evidence:
+    """Evidence for all pairs, with the groups and the probabilities that pooling found."""
+    assert dense.contributions is not None
+    first, second = pooled.pair_indices()
+    scores = np.minimum(dense.scores, UNLISTED)
+    scores[first.astype(np.int64) * (2 * dense.size - first - 1) // 2 + second - first - 1] = pooled.scores
+    added = (logit(scores) - dense.contributions.sum(axis=0)).astype(np.float32)
+    return replace(
+        dense,
+        scores=scores,
+        terms=(*dense.terms, GROUPS),
+        contributions=np.vstack([dense.contributions, added]),
+        arrays={**dense.arrays, "groups": pooled.arrays["groups"], "alone": pooled.arrays["alone"]},
+        warnings=pooled.warnings,
     )
 
 

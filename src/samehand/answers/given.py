@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from samehand.accounts import pool
+from samehand.answers.accounts import pool
 from samehand.corpus import Corpus, DocumentId, ReadOptions, read_columns
 from samehand.corpus.columns import fold
 from samehand.errors import SamehandError, name_some, suggest

@@ -9,17 +9,17 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from samehand import attribution
 from samehand.analysis import Analysis
+from samehand.answers import attribution
 from samehand.arrays import Array, pack, unpack
 from samehand.corpus import Corpus, format_csv
+from samehand.corpus.withheld import Withheld, withhold, without_words
 from samehand.errors import SamehandError
 from samehand.evidence import Evidence, Term
 from samehand.knowledge import Knowledge
 from samehand.output import write_folder
 from samehand.partition import Grouping
-from samehand.stored_texts import format_texts, read_texts, recover
-from samehand.withheld import Withheld, withhold, without_words
+from samehand.storage.texts import format_texts, read_texts, recover
 
 FORMAT_VERSION = 1
 FILES = ("clusters.csv", "links.csv", "report.html", "texts.jsonl", "evidence.npz", "result.json")
@@ -39,7 +39,8 @@ def save(analysis: Analysis, folder: Path, *, excerpts: bool = True) -> None:
     report = render_page(analysis)  # first, so that its working memory is free again before the tables
     corpus = analysis.corpus
     confidence = (None if math.isnan(value) else round(value, 4) for value in analysis.confidence.tolist())
-    clusters = zip(corpus.ids, analysis.labels.tolist(), confidence, strict=True)
+    titles = [analysis.titles[label] for label in analysis.labels.tolist()]
+    clusters = zip(corpus.ids, titles, confidence, strict=True)
     companions = {"texts.jsonl": format_texts(corpus), "evidence.npz": pack(_arrays(analysis))}
     record = _record(analysis) | {"files": {name: _digest(data) for name, data in companions.items()}}
     files = {

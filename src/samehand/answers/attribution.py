@@ -7,7 +7,7 @@ from samehand.arrays import Ints
 from samehand.corpus import format_csv
 from samehand.evidence import Evidence
 from samehand.knowledge import NOBODY
-from samehand.signatures import by_author
+from samehand.partition.signatures import by_author
 
 ALWAYS_LISTED = 5  # authors for each text; more are listed only from WORTH_LISTING up
 WORTH_LISTING = 0.01

@@ -10,14 +10,14 @@ from statistics import median
 
 import numpy as np
 
-from samehand.accounts import join
+from samehand.answers.accounts import join
+from samehand.answers.likelihood import Performance, Trials, cross_validate, limits, log_ratios
 from samehand.arrays import Floats
 from samehand.cautions import SHORT_BYTES
 from samehand.copies import find_copies
 from samehand.corpus import Corpus
 from samehand.errors import SamehandError, counted
 from samehand.evidence import logit
-from samehand.likelihood import Performance, Trials, cross_validate, limits, log_ratios
 from samehand.runtime import Run, derive_seed, single_threaded_blas
 from samehand.scoring import Scorer
 
