@@ -49,7 +49,7 @@ def main():
                 result = samehand.cluster([row["text"] for row in rows])
                 seconds = time.process_time() - start
                 print(
-                    f"  {strategy}, {seconds:.1f} s CPU, range {result.author_range}:",
+                    f"  {strategy}, {seconds:.1f} s CPU:",
                     describe(result, [row["author"] for row in rows]),
                 )
 

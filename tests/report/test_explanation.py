@@ -102,7 +102,7 @@ def test_a_link_that_rests_on_topic_is_flagged():
         texts[n] = " ".join(
             rng.choice(subject) if rng.random() < 0.3 and w.isalpha() else w for w in texts[n].split()
         )
-    found = samehand.cluster(texts, authors=11).explain(0, 1)
+    found = samehand.cluster(texts, authors=7).explain(0, 1)
     assert found.flags == ("topic",) and "mostly on topic" in str(found)
 
 

@@ -52,7 +52,12 @@ class Model:
 
     def evidence(self, comparison: Comparison) -> Evidence:
         size = len(comparison.lengths)
-        terms, addends = weigh(comparison, self.weights)
+        try:
+            terms, addends = weigh(comparison, self.weights)
+        except (KeyError, ValueError):
+            raise SamehandError(
+                "The model's weights do not fit the views. Fit it again with 'samehand train'."
+            ) from None
         fused = addends.sum(axis=0, dtype=float)
         network = self.census["large" if size >= LARGE else "small"]
         counts = network.probabilities(read_signs(comparison, fused))
