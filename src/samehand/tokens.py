@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain
+from zlib import crc32
 
 import numpy as np
 import regex
@@ -39,11 +40,15 @@ def words(text: str) -> list[str]:
 
 
 def count_table(rows: Sequence[Mapping[str, float]], most: int | None = None) -> sparse.csc_array:
-    """A row for each text and a column for each item, the commonest first. Ties go by first use."""
+    """A row for each text and a column for each item, the commonest first.
+
+    Ties go by a checksum, which favours no text and no part of the alphabet.
+    """
     totals: Counter[str] = Counter()
     for row in rows:
         totals.update(row)
-    column = {item: place for place, (item, _) in enumerate(totals.most_common(most))}
+    ranked = sorted(totals, key=lambda item: (-totals[item], crc32(item.encode()), item))
+    column = {item: place for place, item in enumerate(ranked[:most])}
     kept = [[item for item in row if item in column] for row in rows]
     values = np.fromiter((row[item] for row, items in zip(rows, kept, strict=True) for item in items), float)
     columns = np.fromiter(map(column.__getitem__, chain.from_iterable(kept)), int)
