@@ -52,7 +52,7 @@ class Evidence:
         """Where a pair stands among the scores; None if it was not scored."""
         i, j = min(i, j), max(i, j)
         if self.pairs is None:
-            return i * (2 * self.size - i - 1) // 2 + j - i - 1
+            return pair_position(i, j, self.size)
         start, stop = np.searchsorted(self.pairs[0], [i, i + 1])
         place = int(start + np.searchsorted(self.pairs[1, start:stop], j))
         return place if place < stop and self.pairs[1, place] == j else None
@@ -69,6 +69,11 @@ class Evidence:
 def condense(table: Array) -> Array:
     """A square table's value for each pair, in the order of `Evidence.scores`."""
     return table[~np.tri(len(table), dtype=bool)]
+
+
+def pair_position(first: Any, second: Any, size: int) -> Any:
+    """Where the pair `first < second` stands in what `condense` gives. Takes numbers or arrays."""
+    return first * (2 * size - first - 1) // 2 + second - first - 1
 
 
 def square(values: Floats, size: int) -> Floats:

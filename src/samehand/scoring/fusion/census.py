@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from samehand.arrays import Floats
-from samehand.evidence import square
+from samehand.evidence import pair_position, square
 from samehand.linkage import average_linkage
 from samehand.scoring.fusion.comparison import Comparison
 from samehand.scoring.fusion.views import VIEWS
@@ -27,7 +27,7 @@ def read_signs(comparison: Comparison, fused: Floats) -> Signs:
     nearest = np.argmax(table - 99 * np.eye(size), axis=1)
     best = table[np.arange(size), nearest]
     low, high = np.minimum(np.arange(size), nearest), np.maximum(np.arange(size), nearest)
-    nearest_pairs = low * (2 * size - low - 1) // 2 + high - low - 1
+    nearest_pairs = pair_position(low, high, size)
     counts = _signs_by_count(table)
     first, second = comparison.measures[1:] - comparison.measures[1:].mean(axis=1, keepdims=True)
     signs = {

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from samehand.arrays import Array, Floats
-from samehand.evidence import Evidence, Term, logit, sigmoid
+from samehand.evidence import Evidence, Term, logit, pair_position, sigmoid
 from samehand.runtime import Run
 from samehand.scoring.fusion.comparison import MEASURES_TERM
 from samehand.scoring.fusion.large import budget, rounds
@@ -59,7 +59,7 @@ def overlay(dense: Evidence, pooled: Evidence) -> Evidence:
     assert dense.contributions is not None
     first, second = pooled.pair_indices()
     scores = np.minimum(dense.scores, UNLISTED)
-    scores[first.astype(np.int64) * (2 * dense.size - first - 1) // 2 + second - first - 1] = pooled.scores
+    scores[pair_position(first.astype(np.int64), second, dense.size)] = pooled.scores
     added = (logit(scores) - dense.contributions.sum(axis=0)).astype(np.float32)
     return replace(
         dense,
