@@ -20,6 +20,7 @@ from samehand.partition.posterior import Posterior
 from samehand.runtime import Run, single_threaded_blas
 from samehand.scoring.fusion.comparison import compare_texts
 from samehand.scoring.fusion.model import load_model
+from samehand.scoring.fusion.prior import prior_counts
 from samehand.scoring.fusion.views import VIEWS
 
 
@@ -34,11 +35,14 @@ def variants(model, comparison, authors):
     found = {"everything": group(evidence)}
     families = {view.name: view.family for view in VIEWS} | {"measures": "measures"}
     for family in dict.fromkeys(families.values()):
-        weights = {name: own * (families[name] != family) for name, own in model.weights.items()}
-        found[f"without {family}"] = group(replace(model, weights=weights).evidence(comparison))
+        kept = {name: own * (families[name] != family) for name, own in model.small.weights.items()}
+        without = replace(model, small=replace(model.small, weights=kept))
+        found[f"without {family}"] = group(without.evidence(comparison))
     found["ranked without the sampler"] = found["everything"][0], evidence.scores
-    flat = np.full(len(authors), 1 / len(authors))
-    found["every count equally likely"] = group(replace(evidence, arrays={"author_counts": flat}))
+    prior = prior_counts(len(authors))
+    flat = evidence.arrays["author_counts"] / prior
+    for name, belief in (("the count from its prior alone", prior), ("without that prior", flat / flat.sum())):
+        found[name] = group(replace(evidence, arrays={"author_counts": belief}))
     found["the true count given"] = group(evidence, len(set(authors)))
     return found
 

@@ -8,13 +8,14 @@ Fold models are kept in the output folder, one file for each source, and are reu
 import argparse
 import json
 import random
+import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from samehand.corpus import Corpus, ReadOptions, read_corpus
+from samehand.corpus import Corpus, ReadOptions, from_texts, read_corpus
 from samehand.corpus.pan import list_problems
 from samehand.evaluation.metrics import average_precision, bcubed, calibration_error
 from samehand.evidence import condense
@@ -26,7 +27,9 @@ from samehand.scoring.fusion.model import format_models
 from samehand.training import recipe
 from samehand.training.sources import read_pools
 
-PROBLEMS = 5000
+PROBLEMS = 9000
+PAN = ("pan17-train", "pan16-train")
+UNUSUAL = {"ten strangers": (10, 1), "one author of 30": (1, 30), "six authors of 12 each": (6, 12)}
 # Corpora that share their origin share a fold.
 FOLDS = (
     ("fanfiction", "pan_en"),
@@ -44,12 +47,12 @@ class Case:
 
 
 def training_pools(data):
-    paths = [*sorted((data / "corpora").glob("*.jsonl.gz")), data / "pan16-train"]
+    paths = [*sorted((data / "corpora").glob("*.jsonl.gz")), *(data / name for name in PAN)]
     return [pool for path in paths for pool in read_pools(path, ReadOptions())]
 
 
 def outside(fold, examples):
-    return [example for example in examples if example.source.replace("pan16-train/", "pan_") not in fold]
+    return [example for example in examples if re.sub(".*/", "pan_", example.source) not in fold]
 
 
 def write_folds(examples, encoded, folder):
@@ -116,6 +119,17 @@ def report(name, cases, analyses):
         )
 
 
+def unusual_cases(pools, authors, texts_each):
+    """Problems of a shape that the prior does not expect, from each corpus that can fill them."""
+    rng = random.Random(0)
+    for pool in pools:
+        for length in () if pool.source.startswith("pan") else (400, 1500, 5000):
+            stock = [[work[0][:length] for work in own if len(work[0]) > length / 2] for own in pool.authors]
+            if len(stock := [own for own in stock if len(own) >= texts_each]) >= authors:
+                texts = [text for own in rng.sample(stock, authors) for text in rng.sample(own, texts_each)]
+                yield Case(from_texts(range(len(texts)), texts), np.arange(len(texts)) // texts_each, pool.source)
+
+
 def same_film_cases(data, count=40):
     """Six reviewers who each reviewed four of the same few films, with each text's film."""
     corpus, rng = read_corpus([data / "corpora" / "reviews_es.jsonl.gz"]), random.Random(0)
@@ -156,8 +170,8 @@ def main():
     parser.add_argument("--extremes", type=Path, required=True)
     parser.add_argument("--methods", nargs="+", default=["fusion", "fusion:topic=off"])
     arguments = parser.parse_args()
+    pools, run = training_pools(arguments.data), Run()
     if not (arguments.folds / f"{FOLDS[-1][-1]}.json").exists():
-        pools, run = training_pools(arguments.data), Run()
         with single_threaded_blas():
             neural = "fusion-neural" in arguments.methods
             encoded = recipe.draw_encoded(pools, Encoder(DEFAULT_ENCODER), run) if neural else []
@@ -166,8 +180,9 @@ def main():
     extremes = read_cases(arguments.extremes)
     sets = {
         "suite": read_cases(arguments.suite),
-        **{name: read_cases(arguments.data / name) for name in ("pan17-train", "pan16-train")},
+        **{name: read_cases(arguments.data / name) for name in PAN},
         **{shape: [case for case in extremes if case.shape == shape] for shape in ("strangers", "single")},
+        **{name: list(unusual_cases(pools, *shape)) for name, shape in UNUSUAL.items()},
     }
     films = list(same_film_cases(arguments.data))
     for method in arguments.methods:

@@ -1,18 +1,20 @@
-"""The strategies on the same texts, near the size at which one takes over from the other.
+"""The strategies on the same texts: where they meet, and on the way there.
 
-    SAMEHAND_DATA=... python benchmarks/scale_agreement.py [--texts N] [--only candidates]
+    SAMEHAND_DATA=... python benchmarks/scale_agreement.py [TEXTS...]
 
-Neither model was fitted on blogs_25k, nor the large one on the Japanese texts.
+No model was fitted on blogs_25k, nor the one for pooling on the Japanese texts or the English SMS.
 """
 
-import argparse
 import random
-import time
+import sys
 from collections import defaultdict
+from unittest.mock import patch
 
-from scale import describe, read_rows
+import numpy as np
+from scale import read_rows
 
 import samehand
+from samehand.evaluation.metrics import bcubed
 from samehand.scoring.fusion import large
 
 # A corpus, and how many texts each of its authors gives.
@@ -21,8 +23,8 @@ SAMPLES = {
     "blogs, 1 to 6 each": ("scale/blogs_25k", lambda rng: rng.randint(1, 6)),
     "blogs, mostly one each": ("scale/blogs_25k", lambda rng: 1 if rng.random() < 0.8 else rng.randint(2, 4)),
     "Japanese literature": ("corpora/literature_ja", lambda rng: 99),
+    "English SMS": ("corpora/sms_en", lambda rng: 99),
 }
-STRATEGIES = {"sampled": (10**9, 10**9), "all pairs": (0, 10**9), "candidates": (0, 0)}
 
 
 def draw(corpus, share, count):
@@ -33,26 +35,19 @@ def draw(corpus, share, count):
     return [row for own in authors for row in rng.sample(own, min(share(rng), len(own)))][:count]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--texts", type=int, default=large.MOST_DENSE)
-    parser.add_argument("--only", choices=STRATEGIES)
-    parser.add_argument("--samples", type=int, default=3, help=f"the first so many of {len(SAMPLES)}")
-    arguments = parser.parse_args()
-    for name, (corpus, share) in list(SAMPLES.items())[: arguments.samples]:
-        rows = draw(corpus, share, arguments.texts)
-        print(name)
-        for strategy, limits in STRATEGIES.items():
-            large.MOST_SAMPLED, large.MOST_DENSE = limits
-            if arguments.only in (None, strategy):
-                start = time.process_time()
-                result = samehand.cluster([row["text"] for row in rows])
-                seconds = time.process_time() - start
-                print(
-                    f"  {strategy}, {seconds:.1f} s CPU:",
-                    describe(result, [row["author"] for row in rows]),
-                )
+def main(sizes):
+    print("| B-cubed F | texts | all alone | all pairs | candidates |\n|---|---|---|---|---|")
+    for size in sizes:
+        for name, (corpus, share) in SAMPLES.items():
+            if len(rows := draw(corpus, share, size)) < size:
+                continue
+            texts, authors = [row["text"] for row in rows], [row["author"] for row in rows]
+            found = [np.arange(size), samehand.cluster(texts).labels]
+            with patch.object(large, "MOST_DENSE", 0):
+                found.append(samehand.cluster(texts).labels)
+            truth = np.unique(authors, return_inverse=True)[1]
+            print(f"| {name} | {size:,} |", *(f"{bcubed(labels, truth)[0]:.3f} |" for labels in found))
 
 
 if __name__ == "__main__":
-    main()
+    main([int(size) for size in sys.argv[1:]] or [large.MOST_DENSE, 500])

@@ -64,14 +64,21 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, keep_others: bool 
 def write_file(path: Path, data: bytes) -> None:
     """Write one file, whole or not at all. The caller has checked that it may be replaced."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".samehand-", dir=path.parent) as staging:
-            Path(staging, "new").write_bytes(data)
-            Path(staging, "new").replace(path)
+        with replacing(path) as new:
+            new.write_bytes(data)
     except OSError as error:
         raise SamehandError(
             f"Could not write {path}: {error.strerror}. Make room, or choose another place."
         ) from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a place to write to, which becomes `path` only if the block ends well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".samehand-", dir=path.parent) as staging:
+        yield (new := Path(staging, "new"))
+        new.replace(path)
 
 
 def discard_work(folder: Path) -> None:

@@ -68,25 +68,11 @@ def with_pair(analysis: Analysis, a: int, b: int) -> Analysis:
     """An analysis whose evidence covers this pair, if the method can score it."""
     evidence, grouping = analysis.evidence, analysis.grouping
     i, j = sorted((int(analysis.rows[a]), int(analysis.rows[b])))
-    if (
-        evidence.details.get("strategy") != "candidates"
-        or i < 0
-        or i == j
-        or evidence.position(i, j) is not None
-    ):
+    if i < 0 or i == j or evidence.position(i, j) is not None:
         return analysis
-    from samehand.scoring.fusion.large.evidence import add_pair
-
     texts = [analysis.corpus.texts[analysis.scored[row]] for row in (i, j)]
-    if not all(texts):
-        raise SamehandError(
-            "This pair is not among the stored links, and the result was saved without its texts. "
-            "Load it with the original files as its inputs."
-        )
-    evidence = add_pair(evidence, i, j, texts)
-    if grouping.scores is not None:
-        place = evidence.position(i, j)
-        assert place is not None
+    evidence = method_of(analysis).scorer.add_pair(evidence, i, j, texts)
+    if grouping.scores is not None and (place := evidence.position(i, j)) is not None:
         verdict = analysis.constraints.verdicts(np.array([a]), np.array([b]))[0]
         score = verdict > 0 if verdict else evidence.scores[place]
         grouping = replace(grouping, scores=np.insert(grouping.scores, place, score))
@@ -170,14 +156,11 @@ def _check_resources(method: Method, run: Run) -> None:
 
 
 def _check_partitioner(corpus: Corpus, method: Method, run: Run) -> None:
-    if method.name == "fusion" and method.partitioner_name != "posterior":
-        from samehand.scoring.fusion import large
-
-        if large.is_needed(corpus, run):
-            raise SamehandError(
-                f"The partitioner {method.partitioner_name} needs all pairs, and these {len(corpus):,} texts "
-                "are too many for that. Leave the partitioner out."
-            )
+    if not method.partitioner.takes_grown_groups and not method.scorer.scores_all_pairs(corpus, run):
+        raise SamehandError(
+            f"The partitioner {method.partitioner_name} needs all pairs, and these {len(corpus):,} texts "
+            "are too many for that. Leave the partitioner out."
+        )
 
 
 def _versions() -> dict[str, str]:

@@ -18,6 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from samehand.arrays import Array, unpack
 from samehand.errors import SamehandError
+from samehand.output import replacing
 from samehand.version import __version__
 
 Item = TypeVar("Item")
@@ -122,11 +123,8 @@ class Run:
 
 
 def write_checkpoint(path: Path, arrays: dict[str, Array]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(f".{threading.get_ident()}.part")
-    with partial.open("wb") as file:
+    with replacing(path) as new, new.open("wb") as file:
         np.savez(file, **arrays)  # type: ignore[arg-type]
-    partial.replace(path)
 
 
 def checkpoint_name(key: object) -> str:

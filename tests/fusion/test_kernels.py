@@ -16,6 +16,7 @@ from samehand.evaluation.metrics import bcubed
 from samehand.evidence import condense, share_of_pairs, shift_to_share, sigmoid, square
 from samehand.linkage import average_linkage
 from samehand.partition.expected_f import expected_scores
+from samehand.partition.posterior import shortest_range
 from samehand.scoring.fusion import streams
 from samehand.scoring.fusion.comparison import standardise
 from samehand.scoring.fusion.grams import compare, count_grams, rarity_weights
@@ -69,6 +70,13 @@ def test_similarities(order):
     assert found.cosines == pytest.approx(condense(whole @ whole.T), abs=1e-4)
     assert found.consistency == pytest.approx((directions(first) * directions(second)).sum(1), abs=1e-4)
 
+    has = first + second > 0
+    worth = rarity**2 * (has.sum(0) > 1)
+    shared, expected = condense(has * worth @ has.T), condense(np.outer(has.sum(1) + 3, has.sum(1) + 3))
+    unit = 0.4 * np.average(worth, weights=worth)
+    surplus = np.sqrt(shared / unit + 1) - np.sqrt(expected * shared.sum() / expected.sum() / unit + 1)
+    assert found.surplus == pytest.approx(3 * np.tanh(surplus / 3), abs=1e-3)
+
 
 def test_measures():
     found = dict(
@@ -115,6 +123,15 @@ def test_linkage_and_expected_f(size):
         assert adjusted_rand_score(labels, tree.cut(size - merges)) == 1
         scores = np.mean([bcubed(labels.repeat(sizes), truth.repeat(sizes)) for truth in truths], axis=0)
         assert (f[merges], precision[merges]) == pytest.approx(scores[:2])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_range_is_the_shortest_that_holds_nine_tenths(seed):
+    belief = np.random.default_rng(seed).dirichlet(np.full(1 + seed, 0.3))
+    runs = [(low, high) for low in range(1, seed + 2) for high in range(low, seed + 2)]
+    held = {(low, high): belief[low - 1 : high].sum() for low, high in runs}
+    enough = [run for run in runs if held[run] >= 0.9]
+    assert shortest_range(belief) == min(enough, key=lambda run: (run[1] - run[0], -held[run]))
 
 
 def test_the_prior_gives_the_share_of_pairs():

@@ -12,8 +12,10 @@ from samehand.evidence import logit
 from samehand.methods import parse_method
 from samehand.pipeline import analyse
 from samehand.runtime import Run
+from samehand.scoring.fusion.census import Signs
 from samehand.scoring.fusion.comparison import sample_text
-from samehand.training.network import Batch, gradients
+from samehand.scoring.fusion.prior import prior_counts
+from samehand.training.network import Batch, Lesson, fit_network, gradients
 from samehand.training.problems import draw_problems
 from samehand.training.recipe import hold_out
 from samehand.training.sources import Pool, read_pools
@@ -37,17 +39,17 @@ def test_a_long_text_is_sampled_from_end_to_end():
 def test_the_count_network_gradient():
     rng = np.random.default_rng(0)
     weights = [rng.normal(size=shape) for shape in ((3, 4), (2, 4), 4, 4)]
-    batch = Batch(rng.normal(size=(2, 3)), rng.normal(size=(7, 2)), np.array([3, 4]), np.array([1, 3]))
+    batch = Batch(rng.normal(size=(2, 3)), rng.normal(size=(7, 2)), rng.normal(size=7), np.array([3, 4]), np.array([1, 3]))
 
     def loss(flat):
         from_collection, from_count, bias, output = np.split(flat, [12, 20, 24])
         total = 0
-        for collection, counts, truth in zip(
-            batch.collections, np.split(batch.counts, [3]), batch.truths, strict=True
+        for collection, counts, prior, truth in zip(
+            batch.collections, np.split(batch.counts, [3]), np.split(batch.log_priors, [3]), batch.truths, strict=True
         ):
             scores = (
                 np.tanh(collection @ from_collection.reshape(3, 4) + counts @ from_count.reshape(2, 4) + bias)
-                @ output
+                @ output + prior
             )
             total += logsumexp(scores) - scores[truth - 1]
         return total / 2
@@ -58,10 +60,37 @@ def test_the_count_network_gradient():
     )
 
 
+def test_the_count_network_learns_the_evidence_and_not_each_corpus_s_usual_count():
+    rng, lessons = np.random.default_rng(0), []
+    counts = np.eye(8, dtype=np.float32)[:, [0, 7]]
+
+    def signs(accent, clue):
+        return Signs({"length": 0.0, "accent": accent, "clue": clue}, counts)
+
+    for source, accent, single in (("novels", -1, 0.1), ("blogs", 1, 0.9)):
+        for alone in rng.random(400) < single:
+            lessons.append(Lesson(signs(accent, rng.normal(2 * alone - 1)), 1 if alone else 8, source))
+    network = fit_network(lessons, seed=0)
+
+    def for_one_author(accent, clue):
+        return np.subtract(*network.log_likelihoods(signs(accent, clue))[[0, 7]])
+
+    assert for_one_author(0, 1) - for_one_author(0, -1) > 1.5
+    assert abs(for_one_author(1, 0) - for_one_author(-1, 0)) < 1  # the corpora's own odds differ by 4.4
+
+
+@pytest.mark.parametrize("size", [2, 3, 12, 85, 2000])
+def test_the_prior_rules_no_count_out(size):
+    prior = prior_counts(size)
+    assert prior.sum() == pytest.approx(1)
+    assert prior.min() > 0.005 / size
+    assert prior[0] < 0.55  # without evidence, one author is never more than an even guess
+
+
 def test_problems_keep_their_labels_and_length_says_nothing_of_their_shape():
     authors = [[[f"author{a} " * 900]] * 25 for a in range(70)]
     problems = [p for p in draw_problems([Pool("invented", "", authors)], 300, seed=0) if len(p.texts) < 200]
-    for problem in problems:
+    for problem in problems:  # rewording replaces letters only, so the numbers stay
         names = [max(text.split(), key=len) for text in problem.texts]
         assert (
             len(set(names)) == len(set(problem.authors)) == len(set(zip(names, problem.authors, strict=True)))

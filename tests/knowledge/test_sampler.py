@@ -21,7 +21,8 @@ def exact(weights, sizes, novelties):
             group = np.array(labels) == label
             texts = sizes[group].sum()
             inside = np.triu(weights[np.ix_(group, group)]).sum()
-            log_odds += inside / (1 + sampler.REDUNDANCY * max(texts - 2, 0)) + math.lgamma(texts)
+            log_odds += inside / (1 + sampler.redundancy(len(sizes), sizes.sum()) * max(texts - 2, 0))
+            log_odds += math.lgamma(texts)
         odds[labels] = math.exp(log_odds)
     return {labels: value / sum(odds.values()) for labels, value in odds.items()}
 
@@ -51,6 +52,14 @@ def test_a_held_chain_keeps_its_count_unless_new_groups_are_kept_open():
 
     assert abs(mean_count() - 2) < 0.2
     assert mean_count(0.0) > 3
+
+
+def test_drawn_partitions_keep_what_is_sure_and_waver_on_the_rest():
+    chances, rng = np.zeros((5, 5)), np.random.default_rng(0)
+    chances[:3, :3], chances[3, 4], chances[4, 3] = 1, 0.3, 0.3
+    drawn = np.array([sampler.draw_partition(chances, rng) for _ in range(2000)])
+    together = (drawn[:, :, None] == drawn[:, None]).mean(axis=0)
+    assert np.abs(np.triu(together - chances, 1)).max() < 0.03
 
 
 def test_the_steady_novelty_keeps_a_free_chain_at_that_count():

@@ -1,6 +1,6 @@
 """The default partitioner: sample the partitions that the evidence allows, then choose the safest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,12 +12,13 @@ from samehand.partition.answers import place_blocks
 from samehand.partition.constraints import Constraints
 from samehand.partition.expected_f import best_count
 from samehand.partition.large import partition_large
-from samehand.partition.sampler import FORBIDDEN, sample, sample_freely, steady_novelty
+from samehand.partition.sampler import FORBIDDEN, draw_partition, sample, sample_freely, steady_novelty
 
 CHAINS = 12
-MARGIN = 0.8  # how far above the mean a pair's log-odds must be to draw the two together
+MARGIN = 0.5  # how far above the mean a pair's log-odds must be to draw the two together
 HEDGE = 0.02  # the share of a final probability that comes from the pair alone, so that none is 0 or 1
 OPENNESS = -2.0  # the least log-weight of one more author, once the answers show that there are several
+YIELDING = 3
 MOST_FREE = 500  # texts; among more, the number of groups moves too slowly for free chains
 
 
@@ -27,15 +28,19 @@ class Posterior(Partitioner):
 
     needs = "probabilities"
     takes_constraints = True
+    takes_grown_groups = True
 
     def partition(self, evidence: Evidence, request: Request) -> Grouping:
         if "groups" in evidence.arrays:
-            return _keep_grown_groups(evidence, request)
+            return partition_large(evidence, request)
         constraints = request.constraints
         blocks, sizes = constraints.blocks, np.bincount(constraints.blocks)
         together, truths, author_range = _explore(evidence, request)
 
         scores = (1 - HEDGE) * condense(together[np.ix_(blocks, blocks)]) + HEDGE * evidence.scores
+        alone = np.mean([np.bincount(truth, sizes)[truth] == 1 for truth in truths], axis=0)
+        if "pooled_share" in evidence.arrays:
+            scores, alone, truths = _blend_pooled(evidence, request, scores, alone, truths)
         hedges = np.full(len(sizes), HEDGE)
         if constraints:
             verdicts = constraints.verdicts(*evidence.pair_indices())
@@ -44,22 +49,12 @@ class Posterior(Partitioner):
         summed = _between_blocks(evidence.matrix(scores, diagonal=0), constraints)
         final = average_linkage(summed / sizes / sizes[:, None], sizes)
         count = request.authors or best_count(final, sizes, truths, _fewest(final, sizes))
-        alone = np.mean([np.bincount(truth, sizes)[truth] == 1 for truth in truths], axis=0)
         return Grouping(
             labels=_cut(final, count, summed, constraints)[blocks],
             scores=scores,
             alone=((1 - hedges) * alone + hedges / 2)[blocks],
             author_range=author_range,
         )
-
-
-def _keep_grown_groups(evidence: Evidence, request: Request) -> Grouping:
-    """In a large collection the scorer has grown the groups already."""
-    grouping = partition_large(evidence, request)
-    if "author_counts" not in evidence.arrays or request.constraints or request.authors:
-        return grouping
-    low, high = _quantiles(evidence.arrays["author_counts"], np.array([0.05, 0.95])).tolist()
-    return replace(grouping, author_range=(low, high))
 
 
 def _explore(evidence: Evidence, request: Request) -> tuple[Floats, Ints, tuple[int, int]]:
@@ -98,8 +93,25 @@ def _explore(evidence: Evidence, request: Request) -> tuple[Floats, Ints, tuple[
     truths = np.concatenate(states)
     if learns_count:
         belief = np.bincount(np.count_nonzero(np.diff(np.sort(truths)), axis=1)).astype(float)
-    low, high = _quantiles(belief, np.array([0.05, 0.95])).tolist()
-    return together / len(states), truths, (low, high)
+    return together / len(states), truths, shortest_range(belief)
+
+
+def _blend_pooled(
+    evidence: Evidence, request: Request, scores: Floats, alone: Floats, truths: Ints
+) -> tuple[Floats, Floats, Ints]:
+    """The sampler's findings, with a share of them replaced by what the scorer found by pooling texts."""
+    constraints, pooled = request.constraints, evidence.arrays["pooled_scores"]
+    sizes = np.bincount(constraints.blocks)
+    # Pooling knew nothing of the answers, so it yields as they settle more.
+    share = float(evidence.arrays["pooled_share"]) * (len(sizes) / evidence.size) ** YIELDING
+    chances = _between_blocks(evidence.matrix(pooled, diagonal=0), constraints) / sizes / sizes[:, None]
+    rng = np.random.default_rng(request.seed)
+    pooled_alone = (sizes == 1) * np.bincount(constraints.blocks, evidence.arrays["pooled_alone"])
+    return (
+        scores + share * (pooled - scores),
+        alone + share * (pooled_alone - alone),
+        np.array([draw_partition(chances, rng) if rng.random() < share else truth for truth in truths]),
+    )
 
 
 def _weigh(evidence: Evidence, constraints: Constraints) -> tuple[Floats, Floats, float]:
@@ -158,6 +170,15 @@ def _between_blocks(table: Floats, constraints: Constraints) -> Floats:
     first, second = constraints.apart.T
     table[first, second] = table[second, first] = FORBIDDEN
     return table
+
+
+def shortest_range(belief: Floats, level: float = 0.9) -> tuple[int, int]:
+    """The shortest run of counts that holds this much of the belief; of several, the likeliest."""
+    below = np.r_[0, np.cumsum(belief) / belief.sum()]
+    ends = np.searchsorted(below, below + level)
+    starts = np.flatnonzero(ends < len(below))
+    best = np.argmin(ends[starts] - starts - (below[ends[starts]] - below[starts]) / 2)
+    return int(starts[best]) + 1, int(ends[best])
 
 
 def _quantiles(belief: Floats, levels: Floats) -> Ints:

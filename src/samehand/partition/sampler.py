@@ -12,7 +12,6 @@ from samehand.arrays import Floats, Ints
 from samehand.jit import kernel
 
 FORBIDDEN = -1e9  # the weight between blocks that must stay apart
-REDUNDANCY = 0.25  # how much of a further pair's evidence a group's other pairs already hold
 PIN = 1.0  # how firmly the number of groups is held
 
 
@@ -40,11 +39,28 @@ def steady_novelty(weights: Floats, start: Ints, sweeps: int, seed: int) -> floa
     return _run(weights, np.ones(len(start), np.int64), start, sweeps, seed, None, FORBIDDEN)[2]
 
 
+def draw_partition(chances: Floats, rng: np.random.Generator) -> Ints:
+    """A partition that roughly has these chances for its pairs: each free block in turn gathers a group."""
+    labels = np.full(len(chances), -1)
+    for block in rng.permutation(len(chances)).tolist():
+        if labels[block] < 0:
+            labels[(labels < 0) & (chances[block] > rng.random(len(labels)))] = labels[block] = block
+    return labels
+
+
+def redundancy(groups: int, texts: int) -> float:
+    """How much of a further pair's evidence a group's other pairs already hold.
+
+    More where most authors have one text, since there a large, close group is likelier to be a genre.
+    """
+    return 0.25 * math.exp(2 * (groups / texts - 0.4))
+
+
 def _run(
     weights: Floats, sizes: Ints, start: Ints, sweeps: int, seed: int, novelties: Floats | None, least: float
 ) -> tuple[Floats, Ints, float]:
     texts = np.arange(sizes.sum() + 1)
-    damping = 1 / (1 + REDUNDANCY * np.maximum(texts - 2, 0))
+    damping = 1 / (1 + redundancy(len(set(start.tolist())), int(sizes.sum())) * np.maximum(texts - 2, 0))
     attraction = np.array([math.lgamma(max(size, 1)) for size in texts.tolist()])
     uniforms = np.random.default_rng(seed).random((sweeps + max(sweeps // 5, 3), len(sizes)))
     pin = PIN if novelties is None else 0.0

@@ -23,6 +23,14 @@ class Scorer:
         """Whether a text that is not empty is long enough. The others are named and left alone."""
         return True
 
+    def scores_all_pairs(self, corpus: Corpus, run: Run) -> bool:
+        """False where it will score only candidates, and grow the groups itself."""
+        return True
+
+    def add_pair(self, evidence: Evidence, i: int, j: int, texts: Sequence[str]) -> Evidence:
+        """Its evidence with a pair that was no candidate, if it can score one. `texts` are rows i < j."""
+        return evidence
+
     def score(self, corpora: Sequence[Corpus], run: Run) -> list[Evidence]:
         """Scorers that learn across the collections of a run override this instead of `score_one`."""
         return run.map(self.score_one, corpora, "Comparing texts")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,14 +13,13 @@ from samehand.errors import SamehandError
 from samehand.evidence import Term, condense, logit
 from samehand.scoring.fusion.census import read_signs
 from samehand.scoring.fusion.comparison import Comparison
-from samehand.scoring.fusion.model import LARGE, Model, weigh
-from samehand.training.network import fit_network
+from samehand.scoring.fusion.model import LARGE, Fit, Model, weigh
+from samehand.training.network import Lesson, fit_network
 
-FALSE_PAIRS, TRUE_PAIRS = 120, 40  # sampled from each problem
-RIDGE = 50
-PRIOR_FEATURES = 3
+FALSE_PAIRS, TRUE_PAIRS = 80, 30  # sampled from each problem
+RIDGE = 5
+PRIOR_FEATURES = 6
 LEAST_LARGE = 100  # problems
-LARGE_DOUBT = 0.75  # few corpora can fill a large problem, so that network is too sure about others
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +27,11 @@ class Example:
     comparison: Comparison
     authors: Ints
     source: str
+    reworded: bool = False  # good for teaching the count, but the weights learn from real texts alone
+
+    @property
+    def teaches_weights(self) -> bool:
+        return len(self.authors) >= 6 and 0 < self.same.mean() < 1 and not self.reworded
 
     @cached_property
     def same(self) -> Array:
@@ -47,7 +51,9 @@ class Example:
             weights.extend([len(pairs) / len(taken) * 20 / (self.same.sum() + 5)] * len(taken))
         features = np.concatenate([block[:, chosen] for _, block in self.comparison.pair_features()])
         # The true share of pairs stands in for the prior, so that the weights learn only to rank.
-        prior = 10 * np.array([1, logit(self.same.mean()), self.comparison.log_lengths.mean()])
+        share, length = logit(self.same.mean()), self.comparison.log_lengths.mean()
+        reliability = np.mean([view.reliability for view in self.comparison.views.values()])
+        prior = 10 * np.array([1, share, length, share * length, reliability, np.log(len(self.authors))])
         rows = np.hstack([features.T, np.tile(prior, (len(chosen), 1))], dtype=np.float32)
         return rows, self.same[chosen].astype(np.float32), np.array(weights, dtype=np.float32)
 
@@ -56,39 +62,49 @@ class Example:
 
 
 def fit(examples: Sequence[Example], seed: int = 0) -> Model:
-    weights = fit_weights(examples)
-    signs = [read_signs(e.comparison, weigh(e.comparison, weights)[1].sum(axis=0)) for e in examples]
-    answered = [(sign, len(set(example.authors))) for sign, example in zip(signs, examples, strict=True)]
-    # The two ranges overlap, so that neither network works at the edge of what it saw.
-    small = large = fit_network([row for row in answered if len(row[0].counts) < 1.5 * LARGE], seed)
-    if len(rows := [row for row in answered if len(row[0].counts) > LARGE / 2]) >= LEAST_LARGE:
-        large = fit_network(rows, seed)
-        large = replace(large, output=large.output * LARGE_DOUBT)
-    return Model(weights, {"small": small, "large": large})
+    # The two ranges overlap, so that neither fit works at the edge of what it saw.
+    small = [e for e in examples if len(e.authors) < 1.2 * LARGE]
+    large = [e for e in examples if len(e.authors) > LARGE / 2]
+    first = _with_census(fit_weights(small), small, seed)
+    if len(large) < LEAST_LARGE:
+        return Model(first, first)
+    # Few corpora can fill a large problem, too few for weights that suit any other.
+    return Model(first, _with_census(fit_weights(examples), large, seed))
+
+
+def _with_census(weights: Mapping[str, Floats], examples: Sequence[Example], seed: int) -> Fit:
+    lessons = [
+        Lesson(read_signs(e.comparison, weigh(e.comparison, weights)), len(set(e.authors)), e.source)
+        for e in examples
+    ]
+    return Fit(weights, fit_network(lessons, seed))
 
 
 def fit_weights(examples: Sequence[Example]) -> dict[str, Floats]:
-    return _by_term(_regress(*_pairs(examples), RIDGE), examples[0])
+    return _by_term(_regress(*_pairs(examples)), examples[0])
 
 
 def extend(model: Model, examples: Sequence[Example]) -> Model:
-    """The model with the further views that these examples have. So that few examples will do, the weights
-    that it has already are only rescaled: once for style and once for topic."""
-    terms = [term for term, width in _widths(examples[0]).items() for _ in range(width)]
-    known = np.concatenate([model.weights.get(t.name, np.zeros(n)) for t, n in _widths(examples[0]).items()])
-    is_new = [term.name not in model.weights for term in terms] + [True] * PRIOR_FEATURES
+    """The model with the further views that these examples have."""
+    return Model(*(replace(fit, weights=_extend(fit.weights, examples)) for fit in (model.small, model.large)))
+
+
+def _extend(weights: Mapping[str, Floats], examples: Sequence[Example]) -> dict[str, Floats]:
+    """So that few examples will do, the known weights are only rescaled: once for style and once for topic."""
+    widths = _widths(examples[0])
+    terms = [term for term, width in widths.items() for _ in range(width)]
+    known = np.concatenate([weights.get(term.name, np.zeros(width)) for term, width in widths.items()])
+    is_new = [term.name not in weights for term in terms] + [True] * PRIOR_FEATURES
     rescaled = [
         np.pad(known * [t.kind == kind for t in terms], (0, PRIOR_FEATURES)) for kind in ("style", "topic")
     ]
     basis = np.vstack([*rescaled, np.eye(len(is_new))[is_new]])
-    rows, answers, weights = _pairs(examples)
-    return replace(
-        model, weights=_by_term(_regress(rows @ basis.T, answers, weights, 1) @ basis, examples[0])
-    )
+    rows, answers, shares = _pairs(examples)
+    return _by_term(_regress(rows @ basis.T, answers, shares) @ basis, examples[0])
 
 
 def _pairs(examples: Sequence[Example]) -> tuple[Floats, Floats, Floats]:
-    mixed = [e.sampled_pairs for e in examples if len(e.authors) >= 6 and 0 < e.same.mean() < 1]
+    mixed = [e.sampled_pairs for e in examples if e.teaches_weights]
     if not mixed:
         raise SamehandError(
             "Too few problems could be drawn to fit a model. Give more texts, or more --problems."
@@ -97,10 +113,10 @@ def _pairs(examples: Sequence[Example]) -> tuple[Floats, Floats, Floats]:
     return rows, answers, weights
 
 
-def _regress(rows: Floats, answers: Floats, weights: Floats, ridge: float) -> Floats:
+def _regress(rows: Floats, answers: Floats, weights: Floats) -> Floats:
     from sklearn.linear_model import LogisticRegression
 
-    regression = LogisticRegression(C=1 / ridge, solver="newton-cholesky", fit_intercept=False)
+    regression = LogisticRegression(C=1 / RIDGE, solver="newton-cholesky", fit_intercept=False)
     return regression.fit(rows.astype(float), answers, sample_weight=weights).coef_[0]
 
 

@@ -46,6 +46,9 @@ SHAPES = (
     Shape(1, 0, 99),
     Shape(0.3, 0, 99),
     Shape(0.1, 0, 99),
+    Shape(0.02, 0, 99),
+    Shape(0.08, 0.3, 3),
+    Shape(0.2, 0.8, 3),
     Shape(1, 0.2, 5),
     Shape(0.4, 0.1, 4),
     Shape(1, 0.5, 3),
@@ -67,7 +70,7 @@ MIXED_SHAPES = (
     Shape(0.7, 0.2, 10, 400),
     Shape(1, 0.8, 4, 400),
 )
-FEWEST_TEXTS = 700
+FEWEST_TEXTS = 200
 
 
 def read_authors(path: Path) -> list[list[str]]:

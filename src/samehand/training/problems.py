@@ -1,7 +1,7 @@
 """Clustering problems with known answers, drawn from labelled texts.
 
 The shape of a problem and the length of its texts are drawn independently, so that neither language nor
-length says how many authors there are. The mix of shapes is the model's prior.
+length says how many authors there are.
 """
 
 import math
@@ -17,13 +17,15 @@ from samehand.arrays import Ints
 from samehand.corpus.cleaning import fold_typography
 from samehand.training.sources import Author, Pool
 
-SHAPES = {"handful": 7, "single": 11, "strangers": 12, "sparse": 34, "prolific": 42, "large": 8}
+SHAPES = {"handful": 5, "single": 13, "strangers": 13, "sparse": 28, "prolific": 40, "any": 7, "large": 7}
 SHORTEST, LONGEST = 200, 8000  # characters in a text
 MOST_CHARACTERS = 400_000  # in a problem
 PASSAGES = 0.25  # the share of problems in which an author's texts may be passages of one document
 WHOLE = 0.1  # the share in which texts keep their own lengths
-HOUSE_STYLE = 0.15  # the share in which some texts were set by another printer
+HOUSE_STYLE = 0.2  # the share in which some texts were set by another printer
+SUBJECTS = 0.25  # the share in which different authors' texts are given subjects in common
 
+_LONG_WORD = re.compile(r"[^\W\d]{5,12}")
 _PRINTERS = (
     fold_typography,
     lambda text: re.sub(r'"(?=\w)', "“", text).replace('"', "”").replace("'", "’"),
@@ -37,12 +39,13 @@ class Problem:
     texts: list[str]
     authors: Ints
     source: str
+    reworded: bool = False
 
 
 def draw_problems(pools: Sequence[Pool], count: int, seed: int) -> Iterator[Problem]:
     """About `count` problems. Large corpora give more of them, but far from in proportion."""
     alike = Counter((pool.source, pool.language) for pool in pools)
-    shares = np.cbrt([pool.works / alike[pool.source, pool.language] ** 2 for pool in pools])
+    shares = np.array([(pool.works / alike[pool.source, pool.language] ** 3) ** 0.25 for pool in pools])
     for number, (pool, share) in enumerate(zip(pools, shares / shares.sum(), strict=True)):
         yield from _draw(pool, math.ceil(count * share), random.Random(f"{seed} {number}"))
 
@@ -57,8 +60,10 @@ def _draw(pool: Pool, count: int, rng: random.Random) -> Iterator[Problem]:
         if sum(map(len, groups)) >= max(2, sum(sizes) / 3):
             if rng.random() < HOUSE_STYLE:
                 groups = _reprint(groups, rng)
+            if reworded := rng.random() < SUBJECTS:
+                groups = _share_subjects(groups, pool.authors, rng)
             labels = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-            yield Problem([text for group in groups for text in group], labels, pool.source)
+            yield Problem([text for group in groups for text in group], labels, pool.source, reworded)
 
 
 def _draw_sizes(rng: random.Random) -> list[int]:
@@ -70,15 +75,17 @@ def _draw_sizes(rng: random.Random) -> list[int]:
             extra = rng.choices(range(authors), k=texts - authors)
             return [1 + extra.count(author) for author in range(authors)]
         case "single":
-            return [max(4, _about(rng, 11, 0.4))]
+            return [max(4, _about(rng, 12, 0.45))]
         case "strangers":
-            return [1] * round(_log_uniform(rng, 6, 60))
+            return [1] * round(_log_uniform(rng, 7, 60))
         case "sparse":
-            return _uneven(_about(rng, 55, 0.5), 1 + _log_uniform(rng, 0.07, 1.1), rng)
+            return _uneven(_about(rng, 50, 0.45), 1 + _log_uniform(rng, 0.07, 1.1), rng)
         case "prolific":
-            return _uneven(_about(rng, 22, 0.38), 2 + _log_uniform(rng, 0.4, 10), rng)
+            return _uneven(_about(rng, 24, 0.4), 2 + _log_uniform(rng, 0.5, 12), rng)
+        case "any":
+            return _uneven(_log_uniform(rng, 8, 100), 1 + _log_uniform(rng, 0.05, 20), rng)
         case _:
-            return _uneven(_log_uniform(rng, 60, 700), 1 + _log_uniform(rng, 0.02, 40), rng)
+            return _uneven(_log_uniform(rng, 60, 500), 1 + _log_uniform(rng, 0.02, 40), rng)
 
 
 def _uneven(texts: float, mean: float, rng: random.Random) -> list[int]:
@@ -124,6 +131,19 @@ def _reprint(groups: list[list[str]], rng: random.Random) -> list[list[str]]:
         [printer(text) if rng.random() < chance else text for text in group]
         for group, chance in zip(groups, chances, strict=True)
     ]
+
+
+def _share_subjects(groups: list[list[str]], authors: Sequence[Author], rng: random.Random) -> list[list[str]]:
+    """Each text with some long words from one of a few others, to teach that a subject is not a person."""
+    count = round(_log_uniform(rng, 2, 2 + sum(map(len, groups)) / 3))
+    lenders = (rng.choice(rng.choice(rng.choice(authors))) for _ in range(count))
+    subjects = [_LONG_WORD.findall(_excerpt(text, 1000, rng)) for text in lenders]
+    share = _log_uniform(rng, 0.03, 0.3)
+
+    def borrow(text: str, words: list[str]) -> str:
+        return _LONG_WORD.sub(lambda own: rng.choice(words) if words and rng.random() < share else own[0], text)
+
+    return [[borrow(text, rng.choice(subjects)) for text in group] for group in groups]
 
 
 def _excerpt(text: str, length: float, rng: random.Random) -> str:

@@ -50,7 +50,7 @@ def draw_encoded(pools: Sequence[Pool], encoder: Encoder, run: Run) -> list[Exam
     problems = [
         problem
         for problem in draw_problems(pools, 600, run.seed + 1)
-        if 1 < len(set(problem.authors)) < len(problem.texts) and 8 <= len(problem.texts) <= 30
+        if 1 < len(set(problem.authors)) < len(problem.texts) and 8 <= len(problem.texts) <= 30 and not problem.reworded
     ]
     random.Random(run.seed).shuffle(problems)
     examples, room = [], ENCODED_CHARACTERS
@@ -119,4 +119,4 @@ def judge(model: Model, examples: Sequence[Example], run: Run) -> Figures:
 
 
 def _example(problem: Problem, run: Run) -> Example:
-    return Example(compare_texts(problem.texts, run), problem.authors, problem.source)
+    return Example(compare_texts(problem.texts, run), problem.authors, problem.source, problem.reworded)

@@ -1,16 +1,20 @@
 """What a collection shows about its number of authors."""
 
+from collections.abc import Mapping, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Floats
-from samehand.evidence import pair_position, square
+from samehand.arrays import Floats, Ints
+from samehand.evidence import Term, pair_position, square
 from samehand.linkage import average_linkage
 from samehand.scoring.fusion.comparison import Comparison
+from samehand.scoring.fusion.grams import Similarity
+from samehand.scoring.fusion.measures import MEASURES
 from samehand.scoring.fusion.views import VIEWS
 
-_LEVELS = {"low": 0.2, "middle": 0.5, "high": 0.85}
+SIZE_SIGNS = ("texts", "few texts")
 
 
 class Signs(NamedTuple):
@@ -18,63 +22,110 @@ class Signs(NamedTuple):
     counts: Floats  # a row for each possible number of authors, from 1
 
 
-def read_signs(comparison: Comparison, fused: Floats) -> Signs:
-    """`fused` is the sum of the views' terms for each pair."""
+def read_signs(comparison: Comparison, terms: Mapping[Term, Floats]) -> Signs:
+    """`terms` has each view's part in the log-odds of each pair."""
     size = len(comparison.lengths)
-    fused = fused - fused.mean()
-    z = fused / (fused.std() + 1e-3)
+    fused = sum(terms.values(), np.float32(0))
+    z = _z_scores(fused)
     table = square(z, size)
-    nearest = np.argmax(table - 99 * np.eye(size), axis=1)
-    best = table[np.arange(size), nearest]
-    low, high = np.minimum(np.arange(size), nearest), np.maximum(np.arange(size), nearest)
-    nearest_pairs = pair_position(low, high, size)
-    counts = _signs_by_count(table)
-    first, second = comparison.measures[1:] - comparison.measures[1:].mean(axis=1, keepdims=True)
+    each = np.arange(size)[:, None]
+    neighbours = np.argsort(99 * np.eye(size, dtype=np.float32) - table, axis=1)[:, : min(3, size - 1)]
+    near = pair_position(np.minimum(each, neighbours), np.maximum(each, neighbours), size)
+    spectrum = _spectrum(table)
     signs = {
-        "texts": np.log(size),
-        "few texts": 1 / size,
+        **dict(zip(SIZE_SIGNS, (np.log(size), 1 / size), strict=True)),
         "length": comparison.log_lengths.mean(),
         "length spread": comparison.log_lengths.std(),
         "spread": fused.std(),
         "skew": np.arcsinh(np.mean(z * z * z)),
-        "low tail": np.sort(fused)[len(fused) // 20],
-        "nearest": best.mean(),
-        "loneliest": np.sort(best)[size // 5] * fused.std(),
-        "mutual": np.mean(nearest[nearest] == np.arange(size)),
-        "best cut": counts[:, 8].max(),
-        "measures consistency": np.mean((first * second).sum(0) / ((first**2 + second**2).sum(0) / 2 + 1e-3)),
+        "tails": np.log(np.mean((z * z) ** 2) + 0.1),
+        "low tail": np.sort(z)[len(z) // 20] * fused.std(),
+        "nearest": z[near[:, 0]].mean(),
+        "loneliest": np.sort(z[near[:, 0]])[size // 5] * fused.std(),
+        "mutual": np.mean(neighbours[neighbours[:, 0], 0] == each[:, 0]),
+        "triangles": np.arcsinh(np.mean(spectrum**3)),
+        **{f"divide {rank}": spectrum[:rank][-1] for rank in (1, 2, 4, 8)},
+        "smallest divide": spectrum[-1],
+        "divides": np.mean(spectrum > 0),
+        **_neighbour_signs(table * fused.std()),
+        **_measure_signs(comparison.measures),
     }
-    for rank, scores in _neighbour_scores(table).items():
-        ordered = np.sort(scores)
-        signs |= {f"neighbour {rank} {name}": ordered[int(level * size)] for name, level in _LEVELS.items()}
-    for family in dict.fromkeys(view.family for view in VIEWS if view.term in comparison.views):
-        views = [comparison.views[view.term] for view in VIEWS if view.family == family]
-        cosines = np.stack([view.cosines for view in views])
-        cosines -= cosines.mean(axis=1, keepdims=True)
-        spread = cosines.std(axis=1)
-        scaled = cosines / (spread[:, None] + 1e-3)
-        consistency = float(np.mean([view.consistency for view in views]))
-        signs |= {
-            f"{family} consistency": np.arcsinh(10 * consistency),
-            f"{family} spread": np.mean(np.log((spread + 0.01) / [view.chance + 0.01 for view in views])),
-            f"{family} skew": np.mean(np.arcsinh(np.mean(scaled * scaled * scaled, axis=1))),
-            f"{family} nearest": np.log(
-                (max(cosines[:, nearest_pairs].mean(), 0) + 0.01) / (max(consistency, 0) + 0.01)
-            ),
-        }
-    return Signs({name: float(value) for name, value in signs.items()}, counts)
+    families = {}
+    for family in dict.fromkeys(view.family for view in VIEWS if view.term in terms):
+        own = [view.term for view in VIEWS if view.family == family]
+        found = _family_signs([comparison.views[term] for term in own], near)
+        signs |= {f"{family} {name}": value for name, value in found.items()}
+        families[family] = _z_scores(sum((terms[term] for term in own), np.float32(0)))
+        for term in own:
+            signs |= {f"{term.name} {name}": v for name, v in _view_signs(comparison.views[term]).items()}
+    # Authors show in all families at once, and above all among the closest pairs. Noise does not.
+    for (one, a), (other, b) in combinations(families.items(), 2):
+        signs[f"{one} with {other}"] = np.mean(a * b)
+        signs[f"{one} with {other}, closest"] = np.arcsinh(np.mean(a * b * (a + b)))
+    return Signs({name: float(value) for name, value in signs.items()}, _signs_by_count(table))
 
 
-def _neighbour_scores(table: Floats) -> dict[int, Floats]:
-    """How far each text's nearest, second nearest... neighbours stand above its ordinary ones.
+def _spectrum(table: Floats) -> Floats:
+    """The strength of each way to divide the texts, the strongest first."""
+    return np.linalg.eigvalsh(table)[::-1] / np.sqrt(len(table))
 
-    The unit is what chance would give the nearest, so that it means the same at any size.
-    """
+
+def _z_scores(values: Floats) -> Floats:
+    return (values - values.mean()) / (values.std() + 1e-3)
+
+
+def _neighbour_signs(table: Floats) -> dict[str, float]:
+    """How close the texts' nearest, second nearest... neighbours are: in log-odds, and beside chance."""
     size = len(table)
     ranked = -np.sort(np.where(np.eye(size, dtype=bool), np.inf, -table), axis=1)[:, :-1]
-    middle, upper = ranked[:, size // 2 - 1], ranked[:, size // 6]
-    unit = (np.mean(upper - middle) + 0.1) * np.sqrt(2 * np.log(size))
-    return {rank: (ranked[:, min(rank, size - 1) - 1] - middle) / unit for rank in (1, 3, 9)}
+    middle = ranked[:, size // 2 - 1]
+    by_chance = (np.mean(ranked[:, size // 6] - middle) + 0.1) * np.sqrt(2 * np.log(size))
+    scores = {f"neighbour {rank}": (ranked[:, :rank][:, -1] - 3) / 2 for rank in (1, 2, 4)}
+    scores |= {f"lead {rank}": (ranked[:, :rank][:, -1] - middle) / by_chance for rank in (1, 2, 10)}
+    return {
+        f"{name} at {level}%": np.arcsinh(np.sort(own)[level * size // 100])
+        for name, own in scores.items()
+        for level in (15, 50, 85)
+    }
+
+
+def _measure_signs(measures: Floats) -> dict[str, float]:
+    """How much more each measure varies between texts than between the halves of one."""
+    whole, first, second = measures
+    between, within = whole.var(axis=0, ddof=1), ((first - second) ** 2).mean(axis=0) / 4
+    ratios = np.log((between + 1e-4) / (within + 1e-4))
+    named = {f"{name} variety": ratio for name, ratio in zip(MEASURES, ratios, strict=True)}
+    return named | {"greatest variety": np.sort(ratios)[-3:].mean(), "usual variety": np.median(ratios)}
+
+
+def _view_signs(view: Similarity) -> dict[str, float]:
+    return {
+        "reliability": view.reliability,
+        "consistency": np.arcsinh(10 * view.consistency.mean()),
+        "spread": np.log((view.cosines.std() + 0.005) / (view.chance + 0.005)),
+    }
+
+
+def _family_signs(views: Sequence[Similarity], near: Ints) -> dict[str, float]:
+    """`near` has each text's pairs with its nearest neighbours. Are they as like it as its own halves are?"""
+    cosines = np.mean([view.cosines - view.cosines.mean() for view in views], axis=0)
+    surplus = np.mean([view.surplus for view in views], axis=0)
+    by_text, size = np.mean([view.consistency for view in views], axis=0), len(near)
+    consistency, nearest, spectrum = by_text.mean(), near[:, 0], _spectrum(square(cosines, size))
+    return {
+        "skew": np.arcsinh(np.mean(_z_scores(cosines) ** 2 * _z_scores(cosines))),
+        "low consistency": np.arcsinh(10 * np.sort(by_text)[size // 5]),
+        "consistency spread": by_text.std(),
+        **{f"divide {rank}": np.log(max(spectrum[:rank][-1], 0) + 0.02) for rank in (1, 3)},
+        "smallest divide": spectrum[-1] * np.sqrt(size),
+        "nearest share": np.log((max(cosines[nearest].mean(), 0) + 0.01) / (max(consistency, 0) + 0.01)),
+        "nearest shortfall": np.arcsinh(3 * (consistency - cosines[nearest].mean())),
+        "near shortfall": np.arcsinh(3 * (consistency - cosines[near].mean())),
+        "surplus spread": np.log(surplus.std() + 0.02),
+        "nearest surplus": np.arcsinh(2 * surplus[nearest].mean()),
+        "near surplus": np.arcsinh(2 * surplus[near].mean()),
+        "loneliest surplus": np.arcsinh(2 * np.sort(surplus[nearest])[size // 4]),
+    }
 
 
 def _signs_by_count(table: Floats) -> Floats:
@@ -87,7 +138,6 @@ def _signs_by_count(table: Floats) -> Floats:
     share = left * right / (size * (size - 1) / 2)
     joined, explained = np.r_[0, np.cumsum(share)], np.r_[0, np.cumsum(share * tree.heights)]
     correlation = explained / np.sqrt(np.abs(joined * (1 - joined)) + 1e-6)
-    alone = size - np.r_[0, np.cumsum((left == 1).astype(int) + (right == 1))]
     columns = [
         count == 1,
         count == size,
@@ -99,7 +149,5 @@ def _signs_by_count(table: Floats) -> Floats:
         np.minimum(last - following, 2),
         2 * correlation,
         3 * (correlation - correlation.max()),
-        alone / size,
-        alone / count,
     ]
     return np.array(columns, dtype=np.float32).T[::-1]

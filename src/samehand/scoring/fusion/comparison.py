@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -18,8 +19,9 @@ from samehand.scoring.fusion.views import VIEWS
 
 MEASURES_TERM = Term("measures", "style", "Sentence length, and how often each kind of mark is used")
 
-TYPICAL_LENGTH = 1200  # characters
-FITTED_LENGTHS = (100, 10_000)  # beyond these, the weights no longer change with length
+# The weights change with the texts' length and with their number, but not beyond what was fitted.
+TYPICAL_LENGTH, FITTED_LENGTHS = 1200, (100, 10_000)  # characters
+TYPICAL_SIZE, FITTED_SIZES = 27, (8, 100)  # texts
 MOST_CHARACTERS = 20_000_000  # in a collection; longer texts are sampled, to bound the memory
 SLICES = 20
 
@@ -48,16 +50,21 @@ class Comparison:
         size = len(self.lengths)
         first, second = np.triu_indices(size, 1)
         length = (self.log_lengths[first] + self.log_lengths[second]) / 2
+        crowd = math.log(np.clip(size, *FITTED_SIZES) / TYPICAL_SIZE)
         for term, view in self.views.items():
             closeness = self.closeness[term]
+            breadth = standardise(view.cosines, size) - closeness  # what the partial correlation left out
             oddness = 3 * (view.consistency - view.consistency.mean())
-            yield term, np.stack([closeness, closeness * length, oddness[first] + oddness[second]])
+            forms = [closeness, np.maximum(closeness, 0), breadth, oddness[first] + oddness[second]]
+            forms += [view.surplus, standardise(view.surplus, size)]
+            in_context = [closeness * (view.reliability - 1), closeness * crowd, breadth * crowd]
+            yield term, np.stack([*forms, *(form * length for form in forms), *in_context])
         columns = self.measures[0].T.astype(np.float32)
-        features = np.empty((len(columns) + 1, len(first)), dtype=np.float32)
+        features = np.empty((2, len(columns), len(first)), dtype=np.float32)
         for row, column in enumerate(columns):
-            features[row] = standardise(-np.abs(column[first] - column[second]), size)
-        features[-1] = features[:-1].sum(axis=0) * length
-        yield MEASURES_TERM, features
+            features[0, row] = standardise(-np.abs(column[first] - column[second]), size)
+        np.multiply(features[0], length, out=features[1])
+        yield MEASURES_TERM, features.reshape(-1, len(first))
 
 
 def compare_texts(texts: Sequence[str], run: Run) -> Comparison:

@@ -24,7 +24,13 @@ class Counts(NamedTuple):
 class Similarity(NamedTuple):
     cosines: Floats  # for each pair of texts, after taking away the collection's mean
     consistency: Floats  # the same between each text's own two halves
+    surplus: Floats  # for each pair, the rare features that it shares beyond what its lengths would give
     chance: float  # the cosines' standard deviation if the features were independent
+
+    @property
+    def reliability(self) -> float:
+        """How far beyond chance the texts resemble themselves: the most that this view can tell."""
+        return float(np.arcsinh(self.consistency.mean() / (self.chance + 0.01)))
 
 
 @kernel()
@@ -93,10 +99,26 @@ def unit_rows(counts: Counts, weights: Floats) -> Floats:
 
 def compare(counts: Counts, weights: Floats) -> Similarity:
     values, first, second = _unit_rows(counts.rows, counts.features, counts.halves, weights, _DAMPED)
-    products, common = _rare_products(counts.rows, counts.features, values, counts.spread)
-    products += common @ common.T
+    cosines = condense(centred_cosines(_products(counts, values)))
     consistency, chance = _consistency(counts.rows, counts.features, values, first, second, counts.spread)
-    return Similarity(condense(centred_cosines(products)), consistency, chance)
+    return Similarity(cosines, consistency, _surplus(counts), chance)
+
+
+def _surplus(counts: Counts) -> Floats:
+    """In units of chance, which mean the same in any collection. Square roots even out a count's noise."""
+    rarity = rarity_weights(counts, 1) * (counts.spread > 1)
+    shared = condense(_products(counts, rarity.take(counts.features)))
+    distinct = np.diff(counts.rows).astype(np.float32) + 3
+    expected = condense(np.outer(distinct, distinct))
+    expected *= shared.sum() / expected.sum()
+    unit = 0.4 * (rarity**4).sum() / (rarity @ rarity + 1e-9) + 1e-6
+    surplus = np.sqrt(shared / unit + 1) - np.sqrt(expected / unit + 1)
+    return 3 * np.tanh(surplus / 3)  # a copied passage is no surer a sign than this
+
+
+def _products(counts: Counts, values: Floats) -> Floats:
+    products, common = _rare_products(counts.rows, counts.features, values, counts.spread)
+    return products + common @ common.T
 
 
 def centred_cosines(products: Floats) -> Floats:

@@ -15,6 +15,7 @@ from samehand.errors import SamehandError
 from samehand.evidence import Evidence, Term, share_of_pairs, shift_to_share, sigmoid
 from samehand.scoring.fusion.census import Signs, read_signs
 from samehand.scoring.fusion.comparison import Comparison
+from samehand.scoring.fusion.prior import prior_counts
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("model.json")
@@ -24,7 +25,7 @@ PRIOR = Term("prior", "collection", "The odds for any pair, given how many autho
 
 @dataclass(frozen=True, eq=False)
 class CountNetwork:
-    """One hidden layer that scores each possible number of authors."""
+    """One hidden layer that says how well each possible number of authors fits the signs."""
 
     signs: list[str]
     centre: Floats
@@ -38,31 +39,42 @@ class CountNetwork:
         values = np.array([signs.collection[name] for name in self.signs])
         return np.clip((values - self.centre) / self.scale, -4, 4)
 
-    def probabilities(self, signs: Signs) -> Floats:
+    def log_likelihoods(self, signs: Signs) -> Floats:
         shared = self.standardise(signs) @ self.from_collection + self.bias
-        scores = np.tanh(shared + signs.counts @ self.from_count) @ self.output
-        odds = np.exp(scores - scores.max())
+        return np.tanh(shared + signs.counts @ self.from_count) @ self.output
+
+    def probabilities(self, signs: Signs) -> Floats:
+        scores = self.log_likelihoods(signs)
+        odds = np.exp(scores - scores.max()) * prior_counts(len(scores))
         return odds / odds.sum()
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Fit:
+    """The numbers for collections in one range of sizes."""
+
     weights: Mapping[str, Floats]  # for each term, a weight for each of its features
-    census: Mapping[str, CountNetwork]  # for "small" collections, and for "large" ones
+    census: CountNetwork
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    small: Fit
+    large: Fit  # from LARGE texts up
 
     def evidence(self, comparison: Comparison) -> Evidence:
         size = len(comparison.lengths)
+        fit = self.large if size >= LARGE else self.small
         try:
-            terms, addends = weigh(comparison, self.weights)
+            terms = weigh(comparison, fit.weights)
+            counts = fit.census.probabilities(read_signs(comparison, terms))
         except (KeyError, ValueError):
             raise SamehandError(
                 "The model's weights do not fit the views. Fit it again with 'samehand train'."
             ) from None
-        fused = addends.sum(axis=0, dtype=float)
-        network = self.census["large" if size >= LARGE else "small"]
-        counts = network.probabilities(read_signs(comparison, fused))
+        fused = sum(terms.values(), np.zeros(1))
         prior = shift_to_share(fused, float(counts @ share_of_pairs(size)))
-        contributions = np.concatenate([np.full((1, len(fused)), prior, dtype=np.float32), addends])
+        contributions = np.stack([np.full(len(fused), prior, dtype=np.float32), *terms.values()])
         return Evidence(
             size,
             sigmoid(np.clip(fused + prior, -30, 30)),
@@ -73,13 +85,12 @@ class Model:
         )
 
 
-def weigh(comparison: Comparison, weights: Mapping[str, Floats]) -> tuple[list[Term], Floats]:
+def weigh(comparison: Comparison, weights: Mapping[str, Floats]) -> dict[Term, Floats]:
     """Each view's term for each pair."""
-    found = {
+    return {
         term: weights[term.name].astype(np.float32) @ features
         for term, features in comparison.pair_features()
     }
-    return list(found), np.stack(list(found.values()))
 
 
 def format_models(models: Mapping[str, Model], card: Mapping[str, Any]) -> bytes:
@@ -102,18 +113,17 @@ def load_model(path: Path | None, variant: str) -> Model:
             raise SamehandError(f"{path} is from a newer samehand. Upgrade samehand to use it.")
         if variant not in record["variants"]:
             raise SamehandError(f"{path} has no {variant} model. Fit one with 'samehand train --{variant}'.")
-        weights, census = (record["variants"][variant][part] for part in ("weights", "census"))
-        networks = {
-            size: CountNetwork(census[size].pop("signs"), **_arrays(census[size]))
-            for size in ("small", "large")
-        }
-        return Model(_arrays(weights), networks)
+        return Model(**{size: _read_fit(**fit) for size, fit in record["variants"][variant].items()})
     except SamehandError:
         raise
     except (ValueError, KeyError, TypeError, AttributeError):
         raise SamehandError(
             f"{path} is not a samehand model. Give a file that 'samehand train' wrote."
         ) from None
+
+
+def _read_fit(weights: Mapping[str, Any], census: dict[str, Any]) -> Fit:
+    return Fit(_arrays(weights), CountNetwork(census.pop("signs"), **_arrays(census)))
 
 
 def _arrays(lists: Mapping[str, Any]) -> dict[str, Floats]:

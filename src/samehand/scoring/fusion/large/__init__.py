@@ -4,13 +4,15 @@ features.py and space.py make vectors of the texts, search.py finds candidates, 
 groups, links.py scores pairs in their light, and evidence.py runs it all.
 """
 
+import math
+
 from samehand.corpus import Corpus
 from samehand.evidence import Evidence
 from samehand.runtime import Run
 from samehand.scoring.fusion.large import budget
 
 MOST_DENSE = 2000
-MOST_SAMPLED = 500  # among more texts, growing pooled groups is more accurate than sampling partitions
+FEWEST_POOLED = 150  # from here to MOST_DENSE, pooling takes over from the sampler by degrees
 
 
 def is_needed(corpus: Corpus, run: Run) -> bool:
@@ -20,10 +22,12 @@ def is_needed(corpus: Corpus, run: Run) -> bool:
 def score(corpus: Corpus, run: Run, topic: bool) -> Evidence:
     from samehand.scoring.fusion.large.evidence import gather
 
+    budget.announce(corpus.texts, run)
     return gather(corpus.texts, topic, run)
 
 
-def with_pooled_groups(dense: Evidence, corpus: Corpus, run: Run, topic: bool) -> Evidence:
+def with_pooled_scores(dense: Evidence, corpus: Corpus, run: Run, topic: bool) -> Evidence:
     from samehand.scoring.fusion.large.evidence import gather, overlay
 
-    return overlay(dense, gather(corpus.texts, topic, run))
+    left = math.log(MOST_DENSE / len(corpus)) / math.log(MOST_DENSE / FEWEST_POOLED)
+    return overlay(dense, gather(corpus.texts, topic, run), 1 - left**2)

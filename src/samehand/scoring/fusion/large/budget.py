@@ -34,24 +34,31 @@ def all_pairs_fit(texts: Sequence[str], run: Run) -> bool:
 
 
 def plan(texts: Sequence[str], run: Run) -> int:
-    """How many characters of each text can be read. Announces the cost."""
-    lengths, fixed = np.fromiter(map(len, texts), int), held_bytes(texts) + TEXT_BYTES * len(texts)
+    """How many characters of each text can be read."""
     limit = MOST_CHARACTERS
-    while True:
-        characters = int(lengths.clip(max=limit).sum())
-        needed = fixed + CHARACTER_BYTES * characters
-        if run.memory is None or needed <= run.memory:
-            break
+    while run.memory is not None and (needed := _cost(texts, limit)[0]) > run.memory:
         if limit == FEWEST_CHARACTERS:
             raise _too_little(len(texts), needed, run.memory)
         limit = max(limit * 9 // 10, FEWEST_CHARACTERS)
-    seconds = TEXT_SECONDS * len(texts) + CHARACTER_SECONDS * characters
+    return limit
+
+
+def announce(texts: Sequence[str], run: Run) -> None:
+    needed, seconds = _cost(texts, plan(texts, run))
     seconds *= 0.35 + 0.65 / run.jobs  # about a third of the work is not spread over the cores
     logging.getLogger("samehand").info(
         f"{len(texts):,} texts: comparing likely candidates, not all pairs. "
         f"Expect about {_duration(seconds)} and {_size(needed)} of memory."
     )
-    return limit
+
+
+def _cost(texts: Sequence[str], limit: int) -> tuple[int, float]:
+    """In bytes, and in seconds of one core."""
+    characters = int(np.fromiter(map(len, texts), int).clip(max=limit).sum())
+    return (
+        held_bytes(texts) + TEXT_BYTES * len(texts) + CHARACTER_BYTES * characters,
+        TEXT_SECONDS * len(texts) + CHARACTER_SECONDS * characters,
+    )
 
 
 def held_bytes(texts: Sequence[str]) -> int:

@@ -8,7 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from samehand.arrays import Array, Floats
-from samehand.evidence import Evidence, Term, logit, pair_position, sigmoid
+from samehand.errors import SamehandError
+from samehand.evidence import Evidence, Term, logit, pair_position, shift_to_share, sigmoid
 from samehand.runtime import Run
 from samehand.scoring.fusion.comparison import MEASURES_TERM
 from samehand.scoring.fusion.large import budget, rounds
@@ -23,6 +24,7 @@ from samehand.scoring.fusion.large.tables import Table, key
 PRIOR = Term("prior", "collection", "The odds for any pair, given the collection and the texts' lengths")
 GROUPS = Term("pooled groups", "collection", "How each text fits the other's group, and its rival groups")
 UNLISTED = 0.05  # the most for a pair that no search brought up
+MISSED = 0.5  # true pairs that no search brought up, for each that one did
 
 
 def gather(texts: Sequence[str], topic: bool, run: Run) -> Evidence:
@@ -54,26 +56,25 @@ def gather(texts: Sequence[str], topic: bool, run: Run) -> Evidence:
     )
 
 
-def overlay(dense: Evidence, pooled: Evidence) -> Evidence:
-    """Evidence for all pairs, with the groups and the probabilities that pooling found."""
-    assert dense.contributions is not None
+def overlay(dense: Evidence, pooled: Evidence, share: float) -> Evidence:
+    """Evidence for all pairs, with the probabilities that pooling found and the share that they deserve."""
     first, second = pooled.pair_indices()
-    scores = np.minimum(dense.scores, UNLISTED)
-    scores[pair_position(first.astype(np.int64), second, dense.size)] = pooled.scores
-    added = (logit(scores) - dense.contributions.sum(axis=0)).astype(np.float32)
-    return replace(
-        dense,
-        scores=scores,
-        terms=(*dense.terms, GROUPS),
-        contributions=np.vstack([dense.contributions, added]),
-        arrays={**dense.arrays, "groups": pooled.arrays["groups"], "alone": pooled.arrays["alone"]},
-        warnings=pooled.warnings,
-    )
+    log_odds, listed = logit(dense.scores), pair_position(first.astype(np.int64), second, dense.size)
+    missed = min(MISSED * pooled.scores.sum() / len(log_odds), UNLISTED)
+    scores = np.minimum(sigmoid(log_odds + shift_to_share(log_odds, missed)), UNLISTED).astype(np.float32)
+    scores[listed] = pooled.scores
+    found = {"pooled_scores": scores, "pooled_alone": pooled.arrays["alone"], "pooled_share": np.array(share)}
+    return replace(dense, arrays={**dense.arrays, **found}, warnings=pooled.warnings)
 
 
 def add_pair(evidence: Evidence, i: int, j: int, texts: Sequence[str]) -> Evidence:
     """The same evidence, with the pair of rows i < j, whose texts these are."""
     assert evidence.pairs is not None and evidence.contributions is not None
+    if not all(texts):
+        raise SamehandError(
+            "This pair is not among the stored links, and the result was saved without its texts. "
+            "Load it with the original files as its inputs."
+        )
     limit, topic = evidence.details["characters_read"], evidence.details["topic"]
     space = reread_space(texts, limit, topic, evidence.size, evidence.arrays)
     closeness = space.closeness(space.texts, space.texts, np.array([0]), np.array([1]), Run(jobs=1))

@@ -24,7 +24,7 @@ FUSED = (-9, 12)  # the range in which fused scores are told apart
 SMALL_GROUP = 0.25  # added to the probability needed, over a group's size: joining a small one gains less
 KEPT_LINKS = 10  # of each text, after the first round
 # The model has seen no more than this, so beyond it nothing changes.
-FITTED_TEXTS = (1000, 30_000)
+FITTED_TEXTS = (250, 30_000)
 FITTED_GROUP = 40
 
 
