@@ -41,7 +41,10 @@ def variants(model, comparison, authors):
     found["ranked without the sampler"] = found["everything"][0], evidence.scores
     prior = prior_counts(len(authors))
     flat = evidence.arrays["author_counts"] / prior
-    for name, belief in (("the count from its prior alone", prior), ("without that prior", flat / flat.sum())):
+    for name, belief in (
+        ("the count from its prior alone", prior),
+        ("without that prior", flat / flat.sum()),
+    ):
         found[name] = group(replace(evidence, arrays={"author_counts": belief}))
     found["the true count given"] = group(evidence, len(set(authors)))
     return found

@@ -127,7 +127,9 @@ def unusual_cases(pools, authors, texts_each):
             stock = [[work[0][:length] for work in own if len(work[0]) > length / 2] for own in pool.authors]
             if len(stock := [own for own in stock if len(own) >= texts_each]) >= authors:
                 texts = [text for own in rng.sample(stock, authors) for text in rng.sample(own, texts_each)]
-                yield Case(from_texts(range(len(texts)), texts), np.arange(len(texts)) // texts_each, pool.source)
+                yield Case(
+                    from_texts(range(len(texts)), texts), np.arange(len(texts)) // texts_each, pool.source
+                )
 
 
 def same_film_cases(data, count=40):

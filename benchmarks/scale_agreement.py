@@ -36,17 +36,22 @@ def draw(corpus, share, count):
 
 
 def main(sizes):
-    print("| B-cubed F | texts | all alone | all pairs | candidates |\n|---|---|---|---|---|")
+    print(
+        "| B-cubed F | texts | authors (stated) | all alone | all pairs | candidates |\n" + "|---" * 6 + "|"
+    )
     for size in sizes:
         for name, (corpus, share) in SAMPLES.items():
             if len(rows := draw(corpus, share, size)) < size:
                 continue
             texts, authors = [row["text"] for row in rows], [row["author"] for row in rows]
-            found = [np.arange(size), samehand.cluster(texts).labels]
+            result = samehand.cluster(texts)
+            found = [np.arange(size), result.labels]
             with patch.object(large, "MOST_DENSE", 0):
                 found.append(samehand.cluster(texts).labels)
             truth = np.unique(authors, return_inverse=True)[1]
-            print(f"| {name} | {size:,} |", *(f"{bcubed(labels, truth)[0]:.3f} |" for labels in found))
+            count = "{:,} ({:,} to {:,})".format(truth.max() + 1, *result.author_range)
+            scores = " | ".join(f"{bcubed(labels, truth)[0]:.3f}" for labels in found)
+            print(f"| {name} | {size:,} | {count} | {scores} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -39,17 +39,28 @@ def test_a_long_text_is_sampled_from_end_to_end():
 def test_the_count_network_gradient():
     rng = np.random.default_rng(0)
     weights = [rng.normal(size=shape) for shape in ((3, 4), (2, 4), 4, 4)]
-    batch = Batch(rng.normal(size=(2, 3)), rng.normal(size=(7, 2)), rng.normal(size=7), np.array([3, 4]), np.array([1, 3]))
+    batch = Batch(
+        rng.normal(size=(2, 3)),
+        rng.normal(size=(7, 2)),
+        rng.normal(size=7),
+        np.array([3, 4]),
+        np.array([1, 3]),
+    )
 
     def loss(flat):
         from_collection, from_count, bias, output = np.split(flat, [12, 20, 24])
         total = 0
         for collection, counts, prior, truth in zip(
-            batch.collections, np.split(batch.counts, [3]), np.split(batch.log_priors, [3]), batch.truths, strict=True
+            batch.collections,
+            np.split(batch.counts, [3]),
+            np.split(batch.log_priors, [3]),
+            batch.truths,
+            strict=True,
         ):
             scores = (
                 np.tanh(collection @ from_collection.reshape(3, 4) + counts @ from_count.reshape(2, 4) + bias)
-                @ output + prior
+                @ output
+                + prior
             )
             total += logsumexp(scores) - scores[truth - 1]
         return total / 2

@@ -54,14 +54,6 @@ def test_a_held_chain_keeps_its_count_unless_new_groups_are_kept_open():
     assert mean_count(0.0) > 3
 
 
-def test_drawn_partitions_keep_what_is_sure_and_waver_on_the_rest():
-    chances, rng = np.zeros((5, 5)), np.random.default_rng(0)
-    chances[:3, :3], chances[3, 4], chances[4, 3] = 1, 0.3, 0.3
-    drawn = np.array([sampler.draw_partition(chances, rng) for _ in range(2000)])
-    together = (drawn[:, :, None] == drawn[:, None]).mean(axis=0)
-    assert np.abs(np.triu(together - chances, 1)).max() < 0.03
-
-
 def test_the_steady_novelty_keeps_a_free_chain_at_that_count():
     weights = np.random.default_rng(2).normal(size=(30, 30))
     weights, start = np.triu(weights, 1) + np.triu(weights, 1).T, np.arange(30) % 12

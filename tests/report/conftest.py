@@ -9,7 +9,7 @@ DEMO = Path(__file__).parents[2] / "examples" / "demo"
 
 @pytest.fixture(scope="session")
 def letters():
-    """The demo's texts by id. Tests rely on letters 04, 05, 06 and 16 being by one writer, 08 by another."""
+    """The demo's texts by id. Letters 04, 05, 06 and 16 are by one writer, 08 and 02 by two others."""
     return {path.name: path.read_text(encoding="utf-8").strip() for path in sorted(DEMO.iterdir())}
 
 

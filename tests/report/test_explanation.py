@@ -29,7 +29,7 @@ def test_the_terms_add_up_to_the_score(demo):
 
 
 def test_habits_are_parts_of_their_terms(demo):
-    alike, unlike = demo.explain(A, B), demo.explain(A, OTHER)
+    alike, unlike = demo.explain(A, B), demo.explain(A, "letter-02.txt")
     assert alike.habits and unlike.differences
     for found in (alike, unlike):
         shares = Counter()

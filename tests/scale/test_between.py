@@ -13,7 +13,7 @@ from samehand.training.large import Shape, draw, read_authors
 
 
 def test_all_pairs_keep_their_sums_and_answers_revise_them(tmp_path):
-    texts, _ = invented_texts([6] * 50, words=120)
+    texts, authors = invented_texts([6] * 50, words=120)
     result = samehand.cluster(texts)
     assert len(result.links()) == math.comb(len(texts), 2)
     assert result.author_range is not None
@@ -23,7 +23,12 @@ def test_all_pairs_keep_their_sums_and_answers_revise_them(tmp_path):
     result.save(tmp_path)
     loaded = samehand.load(tmp_path)
     assert loaded.refine().clusters == result.clusters
-    assert loaded.refine(must_link=[(0, 100), (1, 101)]).score(0, 102) > result.score(0, 102)
+    named = loaded.refine(known={text: str(author) for text, author in enumerate(authors) if text % 2})
+
+    def unsigned_false_links(found):
+        return sum(p for a, b, p in found.links() if a % 2 == b % 2 == 0 and authors[a] != authors[b])
+
+    assert unsigned_false_links(named) < 0.8 * unsigned_false_links(result)
     refined = loaded.refine(cannot_link=[(0, 1)], known={6: "Ann", 7: "Ann", 12: "Bo"})
     assert refined.labels[0] != refined.labels[1]
     assert next(iter(refined.attribution[8])) == "Ann"

@@ -12,13 +12,13 @@ from samehand.partition.answers import place_blocks
 from samehand.partition.constraints import Constraints
 from samehand.partition.expected_f import best_count
 from samehand.partition.large import partition_large
-from samehand.partition.sampler import FORBIDDEN, draw_partition, sample, sample_freely, steady_novelty
+from samehand.partition.sampler import FORBIDDEN, sample, sample_freely, steady_novelty
 
 CHAINS = 12
-MARGIN = 0.5  # how far above the mean a pair's log-odds must be to draw the two together
+MARGIN = 0.3  # see _usual_threshold
 HEDGE = 0.02  # the share of a final probability that comes from the pair alone, so that none is 0 or 1
 OPENNESS = -2.0  # the least log-weight of one more author, once the answers show that there are several
-YIELDING = 3
+YIELDING = 3  # how fast pooling loses its share as answers join texts
 MOST_FREE = 500  # texts; among more, the number of groups moves too slowly for free chains
 
 
@@ -40,7 +40,7 @@ class Posterior(Partitioner):
         scores = (1 - HEDGE) * condense(together[np.ix_(blocks, blocks)]) + HEDGE * evidence.scores
         alone = np.mean([np.bincount(truth, sizes)[truth] == 1 for truth in truths], axis=0)
         if "pooled_share" in evidence.arrays:
-            scores, alone, truths = _blend_pooled(evidence, request, scores, alone, truths)
+            scores, alone, truths = _blend_pooled(evidence, constraints, scores, alone, truths)
         hedges = np.full(len(sizes), HEDGE)
         if constraints:
             verdicts = constraints.verdicts(*evidence.pair_indices())
@@ -97,20 +97,19 @@ def _explore(evidence: Evidence, request: Request) -> tuple[Floats, Ints, tuple[
 
 
 def _blend_pooled(
-    evidence: Evidence, request: Request, scores: Floats, alone: Floats, truths: Ints
+    evidence: Evidence, constraints: Constraints, scores: Floats, alone: Floats, truths: Ints
 ) -> tuple[Floats, Floats, Ints]:
     """The sampler's findings, with a share of them replaced by what the scorer found by pooling texts."""
-    constraints, pooled = request.constraints, evidence.arrays["pooled_scores"]
-    sizes = np.bincount(constraints.blocks)
+    pooled, sizes = evidence.arrays["pooled_scores"], np.bincount(constraints.blocks)
     # Pooling knew nothing of the answers, so it yields as they settle more.
     share = float(evidence.arrays["pooled_share"]) * (len(sizes) / evidence.size) ** YIELDING
-    chances = _between_blocks(evidence.matrix(pooled, diagonal=0), constraints) / sizes / sizes[:, None]
-    rng = np.random.default_rng(request.seed)
+    grown = renumber(evidence.arrays["pooled_groups"][np.unique(constraints.blocks, return_index=True)[1]])
+    replaced = np.diff(np.round(share * np.arange(len(truths) + 1))) > 0
     pooled_alone = (sizes == 1) * np.bincount(constraints.blocks, evidence.arrays["pooled_alone"])
     return (
         scores + share * (pooled - scores),
         alone + share * (pooled_alone - alone),
-        np.array([draw_partition(chances, rng) if rng.random() < share else truth for truth in truths]),
+        np.where(replaced[:, None], grown, truths),
     )
 
 
@@ -118,12 +117,20 @@ def _weigh(evidence: Evidence, constraints: Constraints) -> tuple[Floats, Floats
     """How strongly each pair draws together, and then what `learning.count_belief` gives."""
     if not constraints:
         log_odds = logit(evidence.scores)
-        return log_odds - log_odds.mean() - MARGIN, np.log(evidence.arrays["author_counts"] + 1e-12), 0
+        return log_odds - _usual_threshold(log_odds), np.log(evidence.arrays["author_counts"] + 1e-12), 0
     settled = learning.Settled.by(constraints, evidence)
     log_odds = learning.reweigh_views(evidence, settled)
     joins = evidence.size - constraints.block_count
-    threshold = learning.threshold(log_odds, float(log_odds.mean()) + MARGIN, settled, joins)
+    threshold = learning.threshold(log_odds, _usual_threshold(log_odds), settled, joins)
     return log_odds - threshold, *learning.count_belief(evidence, settled)
+
+
+def _usual_threshold(log_odds: Floats) -> float:
+    """What a pair needs to draw its texts together.
+
+    Where authors differ much, two of them can be far more alike than the mean, and still be two.
+    """
+    return float(log_odds.mean() + MARGIN * min(log_odds.var(), 8))
 
 
 def _novelties(evidence: Evidence, seed: int) -> Floats:

@@ -39,15 +39,6 @@ def steady_novelty(weights: Floats, start: Ints, sweeps: int, seed: int) -> floa
     return _run(weights, np.ones(len(start), np.int64), start, sweeps, seed, None, FORBIDDEN)[2]
 
 
-def draw_partition(chances: Floats, rng: np.random.Generator) -> Ints:
-    """A partition that roughly has these chances for its pairs: each free block in turn gathers a group."""
-    labels = np.full(len(chances), -1)
-    for block in rng.permutation(len(chances)).tolist():
-        if labels[block] < 0:
-            labels[(labels < 0) & (chances[block] > rng.random(len(labels)))] = labels[block] = block
-    return labels
-
-
 def redundancy(groups: int, texts: int) -> float:
     """How much of a further pair's evidence a group's other pairs already hold.
 

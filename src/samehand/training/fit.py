@@ -86,11 +86,13 @@ def fit_weights(examples: Sequence[Example]) -> dict[str, Floats]:
 
 def extend(model: Model, examples: Sequence[Example]) -> Model:
     """The model with the further views that these examples have."""
-    return Model(*(replace(fit, weights=_extend(fit.weights, examples)) for fit in (model.small, model.large)))
+    return Model(
+        *(replace(fit, weights=_extend(fit.weights, examples)) for fit in (model.small, model.large))
+    )
 
 
 def _extend(weights: Mapping[str, Floats], examples: Sequence[Example]) -> dict[str, Floats]:
-    """So that few examples will do, the known weights are only rescaled: once for style and once for topic."""
+    """So that few examples will do, the known weights are only rescaled: for style, and for topic."""
     widths = _widths(examples[0])
     terms = [term for term, width in widths.items() for _ in range(width)]
     known = np.concatenate([weights.get(term.name, np.zeros(width)) for term, width in widths.items()])

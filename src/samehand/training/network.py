@@ -47,7 +47,9 @@ def fit_network(lessons: Sequence[Lesson], seed: int) -> CountNetwork:
     log_priors = {
         lesson: log_prior
         for own in sources
-        for lesson, log_prior in zip(own, drawn_log_priors(truths[own], sizes[own], lengths[own]), strict=True)
+        for lesson, log_prior in zip(
+            own, drawn_log_priors(truths[own], sizes[own], lengths[own]), strict=True
+        )
     }
     batches = [
         Batch(

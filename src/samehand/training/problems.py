@@ -133,7 +133,9 @@ def _reprint(groups: list[list[str]], rng: random.Random) -> list[list[str]]:
     ]
 
 
-def _share_subjects(groups: list[list[str]], authors: Sequence[Author], rng: random.Random) -> list[list[str]]:
+def _share_subjects(
+    groups: list[list[str]], authors: Sequence[Author], rng: random.Random
+) -> list[list[str]]:
     """Each text with some long words from one of a few others, to teach that a subject is not a person."""
     count = round(_log_uniform(rng, 2, 2 + sum(map(len, groups)) / 3))
     lenders = (rng.choice(rng.choice(rng.choice(authors))) for _ in range(count))
@@ -141,7 +143,9 @@ def _share_subjects(groups: list[list[str]], authors: Sequence[Author], rng: ran
     share = _log_uniform(rng, 0.03, 0.3)
 
     def borrow(text: str, words: list[str]) -> str:
-        return _LONG_WORD.sub(lambda own: rng.choice(words) if words and rng.random() < share else own[0], text)
+        return _LONG_WORD.sub(
+            lambda own: rng.choice(words) if words and rng.random() < share else own[0], text
+        )
 
     return [[borrow(text, rng.choice(subjects)) for text in group] for group in groups]
 

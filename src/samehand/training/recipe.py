@@ -50,7 +50,9 @@ def draw_encoded(pools: Sequence[Pool], encoder: Encoder, run: Run) -> list[Exam
     problems = [
         problem
         for problem in draw_problems(pools, 600, run.seed + 1)
-        if 1 < len(set(problem.authors)) < len(problem.texts) and 8 <= len(problem.texts) <= 30 and not problem.reworded
+        if 1 < len(set(problem.authors)) < len(problem.texts)
+        and 8 <= len(problem.texts) <= 30
+        and not problem.reworded
     ]
     random.Random(run.seed).shuffle(problems)
     examples, room = [], ENCODED_CHARACTERS

@@ -44,4 +44,6 @@ def _score(work: tuple[Corpus, Floats], run: Run) -> Evidence:
 def with_vectors(comparison: Comparison, vectors: Floats, run: Run) -> Comparison:
     unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     cosines = condense(centred_cosines(unit @ unit.T))
-    return comparison.add({MEANING: Similarity(cosines, np.zeros(len(unit), np.float32), 0 * cosines, 0.0)}, run)
+    return comparison.add(
+        {MEANING: Similarity(cosines, np.zeros(len(unit), np.float32), 0 * cosines, 0.0)}, run
+    )

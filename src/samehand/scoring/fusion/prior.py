@@ -10,11 +10,11 @@ from samehand.arrays import Floats
 
 # Each shape's weight, its usual number of texts, and the standard deviation of that number's logarithm.
 SHAPES = {
-    "one author": (7.5, 11, 0.35),
+    "one author": (11.5, 11.5, 0.28),
     "a few prolific authors": (15, 24, 0.38),
     "about three texts each": (36, 23, 0.43),
-    "mostly one text each": (62, 59, 0.5),
-    "all strangers": (10, 22, 0.55),
+    "mostly one text each": (72, 60, 0.48),
+    "all strangers": (13, 22, 0.46),
 }
 ANY_SHAPE = 3  # its weight, at every size, so that evidence can overrule the above
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from samehand.arrays import Array, Floats
+from samehand.arrays import Array, Floats, Ints
 from samehand.errors import SamehandError
 from samehand.evidence import Evidence, Term, logit, pair_position, shift_to_share, sigmoid
 from samehand.runtime import Run
@@ -63,8 +63,22 @@ def overlay(dense: Evidence, pooled: Evidence, share: float) -> Evidence:
     missed = min(MISSED * pooled.scores.sum() / len(log_odds), UNLISTED)
     scores = np.minimum(sigmoid(log_odds + shift_to_share(log_odds, missed)), UNLISTED).astype(np.float32)
     scores[listed] = pooled.scores
-    found = {"pooled_scores": scores, "pooled_alone": pooled.arrays["alone"], "pooled_share": np.array(share)}
-    return replace(dense, arrays={**dense.arrays, **found}, warnings=pooled.warnings)
+    groups = pooled.arrays["groups"]
+    arrays = {
+        "author_counts": (1 - share) * dense.arrays["author_counts"] + share * _author_counts(groups),
+        "pooled_scores": scores,
+        "pooled_groups": groups,
+        "pooled_alone": pooled.arrays["alone"],
+        "pooled_share": np.array(share),
+    }
+    return replace(dense, arrays=arrays, warnings=pooled.warnings)
+
+
+def _author_counts(groups: Ints) -> Floats:
+    """Pooling errs mostly by leaving texts apart, so its groups and lone texts are near the upper bound."""
+    sizes, count = np.bincount(groups), np.arange(1, len(groups) + 1)
+    possible = (count >= np.count_nonzero(sizes > 1) / 2) & (count <= 1.2 * np.count_nonzero(sizes))
+    return possible / np.sqrt(count) / (possible / np.sqrt(count)).sum()
 
 
 def add_pair(evidence: Evidence, i: int, j: int, texts: Sequence[str]) -> Evidence:
