@@ -9,6 +9,7 @@ from samehand.evidence import Evidence, condense, logit
 from samehand.linkage import Tree, average_linkage
 from samehand.partition import Grouping, Partitioner, Request, learning
 from samehand.partition.answers import place_blocks
+from samehand.partition.blending import blend_pooled
 from samehand.partition.constraints import Constraints
 from samehand.partition.expected_f import best_count
 from samehand.partition.large import partition_large
@@ -18,7 +19,6 @@ CHAINS = 12
 MARGIN = 0.3  # see _usual_threshold
 HEDGE = 0.02  # the share of a final probability that comes from the pair alone, so that none is 0 or 1
 OPENNESS = -2.0  # the least log-weight of one more author, once the answers show that there are several
-YIELDING = 3  # how fast pooling loses its share as answers join texts
 MOST_FREE = 500  # texts; among more, the number of groups moves too slowly for free chains
 
 
@@ -40,7 +40,7 @@ class Posterior(Partitioner):
         scores = (1 - HEDGE) * condense(together[np.ix_(blocks, blocks)]) + HEDGE * evidence.scores
         alone = np.mean([np.bincount(truth, sizes)[truth] == 1 for truth in truths], axis=0)
         if "pooled_share" in evidence.arrays:
-            scores, alone, truths = _blend_pooled(evidence, constraints, scores, alone, truths)
+            scores, alone, truths = blend_pooled(evidence, constraints, scores, alone, truths)
         hedges = np.full(len(sizes), HEDGE)
         if constraints:
             verdicts = constraints.verdicts(*evidence.pair_indices())
@@ -94,23 +94,6 @@ def _explore(evidence: Evidence, request: Request) -> tuple[Floats, Ints, tuple[
     if learns_count:
         belief = np.bincount(np.count_nonzero(np.diff(np.sort(truths)), axis=1)).astype(float)
     return together / len(states), truths, shortest_range(belief)
-
-
-def _blend_pooled(
-    evidence: Evidence, constraints: Constraints, scores: Floats, alone: Floats, truths: Ints
-) -> tuple[Floats, Floats, Ints]:
-    """The sampler's findings, with a share of them replaced by what the scorer found by pooling texts."""
-    pooled, sizes = evidence.arrays["pooled_scores"], np.bincount(constraints.blocks)
-    # Pooling knew nothing of the answers, so it yields as they settle more.
-    share = float(evidence.arrays["pooled_share"]) * (len(sizes) / evidence.size) ** YIELDING
-    grown = renumber(evidence.arrays["pooled_groups"][np.unique(constraints.blocks, return_index=True)[1]])
-    replaced = np.diff(np.round(share * np.arange(len(truths) + 1))) > 0
-    pooled_alone = (sizes == 1) * np.bincount(constraints.blocks, evidence.arrays["pooled_alone"])
-    return (
-        scores + share * (pooled - scores),
-        alone + share * (pooled_alone - alone),
-        np.where(replaced[:, None], grown, truths),
-    )
 
 
 def _weigh(evidence: Evidence, constraints: Constraints) -> tuple[Floats, Floats, float]:

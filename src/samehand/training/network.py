@@ -9,17 +9,17 @@ import numpy as np
 from samehand.arrays import Floats, Ints, members
 from samehand.scoring.fusion.census import SIZE_SIGNS, Signs
 from samehand.scoring.fusion.model import CountNetwork
+from samehand.training.confounds import corpus_offsets, drawn_log_priors
 
 HIDDEN = 24
 MEMBERS = 4  # networks trained apart, then laid side by side as one
 EPOCHS = 16
 BATCH = 48
 RATE = 0.02
-BANDS = 10  # of counts, between one author and all strangers
 # There are few corpora, and the signs can tell them apart. Noise on the signs, noise along the directions in
 # which corpora differ, and a penalty on the signs' weights keep the network from learning each one's ways.
 NOISE, CORPUS_NOISE = 0.4, 1.0
-SIGN_PENALTY, PENALTY = 2.5e-2, 3e-4
+SIGN_PENALTY, SIZE_PENALTY, PENALTY = 2.5e-2, 1e-3, 3e-4
 
 
 class Lesson(NamedTuple):
@@ -62,46 +62,14 @@ def fit_network(lessons: Sequence[Lesson], seed: int) -> CountNetwork:
         for chosen in np.array_split(rng.permutation(len(lessons)), -(-len(lessons) // BATCH))
     ]
     doubted = ~np.isin(names, SIZE_SIGNS)
-    offsets = _corpus_offsets(signs, truths, sizes, lengths, sources)
+    offsets = corpus_offsets(signs, truths, sizes, lengths, sources)
     noise = (np.vstack([NOISE * np.eye(len(names)), CORPUS_NOISE * offsets]) * doubted).astype(np.float32)
-    penalties = (np.where(doubted, SIGN_PENALTY, 1e-3)[:, None], PENALTY, 0, PENALTY)
+    penalties = (np.where(doubted, SIGN_PENALTY, SIZE_PENALTY)[:, None], PENALTY, 0, PENALTY)
     trained = zip(*(_train(batches, noise, penalties, rng) for _ in range(MEMBERS)), strict=True)
     from_collection, from_count, bias, output = (np.concatenate(parts, axis=-1) for parts in trained)
     return replace(
         network, from_collection=from_collection, from_count=from_count, bias=bias, output=output / MEMBERS
     )
-
-
-def drawn_log_priors(truths: Ints, sizes: Ints, lengths: Floats) -> list[Floats]:
-    """For each of a corpus's problems, how often each count was drawn in problems of like size and length.
-
-    Added to the network's scores in training, this leaves it only the evidence to learn. Otherwise it
-    would learn that novels never come from one author, because no novelist gave more than three.
-    """
-    bands = [_bands(size) for size in sizes]
-    drawn = np.eye(BANDS + 2)[[own[truth - 1] for own, truth in zip(bands, truths, strict=True)]]
-    log_priors = []
-    for own, size, length in zip(bands, sizes, lengths, strict=True):
-        likeness = np.exp(-((np.log(sizes / size) / 0.25) ** 2 + (lengths - length) ** 2) / 2)
-        log_priors.append(np.log((likeness @ drawn + 0.02)[own] / np.bincount(own)[own]))
-    return log_priors
-
-
-def _bands(size: int) -> Ints:
-    """Each count's band. One author and all strangers have a band each to themselves."""
-    count = np.arange(1, size + 1)
-    place = (np.log(count) / np.log(size) + (count - 1) / (size - 1)) / 2
-    return np.ceil(place * BANDS).astype(int).clip(max=BANDS) + (count == size)
-
-
-def _corpus_offsets(signs: Floats, truths: Ints, sizes: Ints, lengths: Floats, sources: list[Ints]) -> Floats:
-    """For each corpus, how its signs differ from those of other problems of the same shape."""
-    place, crowd = np.log(truths) / np.log(sizes), np.log(sizes) - 3
-    shape = np.column_stack([place**0, place, place**2, truths == 1, truths == sizes])
-    known = np.column_stack([shape, shape * lengths[:, None], shape * crowd[:, None], lengths**2, crowd**2])
-    rest = signs - known @ np.linalg.lstsq(known, signs)[0]
-    offsets = np.array([rest[own].mean(axis=0) for own in sources])
-    return (offsets - offsets.mean(axis=0)) / np.sqrt(len(sources))
 
 
 def _train(

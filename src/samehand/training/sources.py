@@ -61,7 +61,7 @@ def _pan_pools(dataset: Path, options: ReadOptions) -> list[Pool]:
     for problem in list_problems(dataset):
         corpus = problem.read(options)
         authors = [[corpus.texts[corpus.position(name)] for name in group] for group in problem.truth()]
-        works = [[[text] for text in own if text] for own in authors]
+        works = [[[text] for text in own if text] for own in authors if any(own)]
         pools.append(Pool(f"{dataset.resolve().name}/{problem.language}", problem.language or "", works))
     return pools
 
