@@ -25,7 +25,7 @@ class Signs(NamedTuple):
 def read_signs(comparison: Comparison, terms: Mapping[Term, Floats]) -> Signs:
     """`terms` has each view's part in the log-odds of each pair."""
     size = len(comparison.lengths)
-    fused = sum(terms.values(), np.float32(0))
+    fused = sum(terms.values(), np.zeros(1, np.float32))
     z = _z_scores(fused)
     table = square(z, size)
     each = np.arange(size)[:, None]
@@ -55,7 +55,7 @@ def read_signs(comparison: Comparison, terms: Mapping[Term, Floats]) -> Signs:
         own = [view.term for view in VIEWS if view.family == family]
         found = _family_signs([comparison.views[term] for term in own], near)
         signs |= {f"{family} {name}": value for name, value in found.items()}
-        families[family] = _z_scores(sum((terms[term] for term in own), np.float32(0)))
+        families[family] = _z_scores(np.sum([terms[term] for term in own], axis=0))
         for term in own:
             signs |= {f"{term.name} {name}": v for name, v in _view_signs(comparison.views[term]).items()}
     # Authors show in all families at once, and above all among the closest pairs. Noise does not.

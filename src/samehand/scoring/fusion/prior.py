@@ -6,7 +6,7 @@ benchmarks and of everyday questions, each at the size at which it usually comes
 
 import numpy as np
 
-from samehand.arrays import Floats
+from samehand.arrays import Array, Floats
 
 # Each shape's weight, its usual number of texts, and the standard deviation of that number's logarithm.
 SHAPES = {
@@ -32,7 +32,7 @@ def prior_counts(size: int) -> Floats:
     )
     odds = ANY_SHAPE * _shares(_shares(1 / count) + 1 / size + 0.3 * (count == size))
     for (weight, usual, spread), own in zip(SHAPES.values(), counts, strict=True):
-        odds += weight * _bell(np.array(size), usual, spread) * _shares(own)
+        odds += weight * float(_bell(np.array(size), usual, spread)) * _shares(own)
     return _shares(odds)
 
 
@@ -40,5 +40,5 @@ def _bell(values: Floats, median: float, spread: float) -> Floats:
     return np.exp(-((np.log(values / median) / spread) ** 2) / 2) / spread
 
 
-def _shares(weights: Floats) -> Floats:
+def _shares(weights: Array) -> Floats:
     return weights / (weights.sum() + 1e-300)
