@@ -17,7 +17,7 @@ lint: .venv/dev
 
 # The tests of fusion-neural run once this is installed.
 neural: .venv/dev
-	$(BIN)/pip install --quiet "torch==2.13.0" --editable ".[neural]"
+	$(BIN)/pip install --quiet --no-compile "torch==2.13.0" --editable ".[neural]"
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -27,5 +27,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --no-compile --editable ".[dev]"
 	touch $@
