@@ -112,8 +112,9 @@ def _family_signs(views: Sequence[Similarity], near: Ints) -> dict[str, float]:
     surplus = np.mean([view.surplus for view in views], axis=0)
     by_text, size = np.mean([view.consistency for view in views], axis=0), len(near)
     consistency, nearest, spectrum = by_text.mean(), near[:, 0], _spectrum(square(cosines, size))
+    z = _z_scores(cosines)
     return {
-        "skew": np.arcsinh(np.mean(_z_scores(cosines) ** 2 * _z_scores(cosines))),
+        "skew": np.arcsinh(np.mean(z * z * z)),
         "low consistency": np.arcsinh(10 * np.sort(by_text)[size // 5]),
         "consistency spread": by_text.std(),
         **{f"divide {rank}": np.log(max(spectrum[:rank][-1], 0) + 0.02) for rank in (1, 3)},

@@ -22,12 +22,14 @@ def is_needed(corpus: Corpus, run: Run) -> bool:
 def score(corpus: Corpus, run: Run, topic: bool) -> Evidence:
     from samehand.scoring.fusion.large.evidence import gather
 
-    budget.announce(corpus.texts, run)
-    return gather(corpus.texts, topic, run)
+    limit = budget.plan(corpus.texts, run)
+    budget.announce(corpus.texts, limit, run)
+    return gather(corpus.texts, limit, topic, run)
 
 
 def with_pooled_scores(dense: Evidence, corpus: Corpus, run: Run, topic: bool) -> Evidence:
     from samehand.scoring.fusion.large.evidence import gather, overlay
 
     left = math.log(MOST_DENSE / len(corpus)) / math.log(MOST_DENSE / FEWEST_POOLED)
-    return overlay(dense, gather(corpus.texts, topic, run), 1 - left**2)
+    pooled = gather(corpus.texts, budget.plan(corpus.texts, run), topic, run)
+    return overlay(dense, pooled, 1 - left**2)

@@ -3,7 +3,7 @@
 import logging
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -35,16 +35,16 @@ def all_pairs_fit(texts: Sequence[str], run: Run) -> bool:
 
 def plan(texts: Sequence[str], run: Run) -> int:
     """How many characters of each text can be read."""
-    limit = MOST_CHARACTERS
-    while run.memory is not None and (needed := _cost(texts, limit)[0]) > run.memory:
+    limit, cost = MOST_CHARACTERS, _cost_by_limit(texts)
+    while run.memory is not None and (needed := cost(limit)[0]) > run.memory:
         if limit == FEWEST_CHARACTERS:
             raise _too_little(len(texts), needed, run.memory)
         limit = max(limit * 9 // 10, FEWEST_CHARACTERS)
     return limit
 
 
-def announce(texts: Sequence[str], run: Run) -> None:
-    needed, seconds = _cost(texts, plan(texts, run))
+def announce(texts: Sequence[str], limit: int, run: Run) -> None:
+    needed, seconds = _cost_by_limit(texts)(limit)
     seconds *= 0.35 + 0.65 / run.jobs  # about a third of the work is not spread over the cores
     logging.getLogger("samehand").info(
         f"{len(texts):,} texts: comparing likely candidates, not all pairs. "
@@ -52,13 +52,15 @@ def announce(texts: Sequence[str], run: Run) -> None:
     )
 
 
-def _cost(texts: Sequence[str], limit: int) -> tuple[int, float]:
-    """In bytes, and in seconds of one core."""
-    characters = int(np.fromiter(map(len, texts), int).clip(max=limit).sum())
-    return (
-        held_bytes(texts) + TEXT_BYTES * len(texts) + CHARACTER_BYTES * characters,
-        TEXT_SECONDS * len(texts) + CHARACTER_SECONDS * characters,
-    )
+def _cost_by_limit(texts: Sequence[str]) -> Callable[[int], tuple[int, float]]:
+    """The bytes, and the seconds of one core, that reading so many characters of each text takes."""
+    lengths, fixed = np.fromiter(map(len, texts), int), held_bytes(texts) + TEXT_BYTES * len(texts)
+
+    def cost(limit: int) -> tuple[int, float]:
+        read = int(lengths.clip(max=limit).sum())
+        return fixed + CHARACTER_BYTES * read, TEXT_SECONDS * len(texts) + CHARACTER_SECONDS * read
+
+    return cost
 
 
 def held_bytes(texts: Sequence[str]) -> int:

@@ -27,8 +27,8 @@ UNLISTED = 0.05  # the most for a pair that no search brought up
 MISSED = 0.5  # true pairs that no search brought up, for each that one did
 
 
-def gather(texts: Sequence[str], topic: bool, run: Run) -> Evidence:
-    limit, model = budget.plan(texts, run), load_model(topic)
+def gather(texts: Sequence[str], limit: int, topic: bool, run: Run) -> Evidence:
+    model = load_model(topic)
     job = ("large", _fingerprint(texts), limit, topic)
     space, table = _read_space(texts, limit, topic, job, run)
     outcome = Outcome(_grow_groups(space, model, job, run), space.texts.lengths)
@@ -78,7 +78,8 @@ def _author_counts(groups: Ints) -> Floats:
     """Pooling errs mostly by leaving texts apart, so its groups and lone texts are near the upper bound."""
     sizes, count = np.bincount(groups), np.arange(1, len(groups) + 1)
     possible = (count >= np.count_nonzero(sizes > 1) / 2) & (count <= 1.2 * np.count_nonzero(sizes))
-    return possible / np.sqrt(count) / (possible / np.sqrt(count)).sum()
+    odds = possible / np.sqrt(count)
+    return odds / odds.sum()
 
 
 def add_pair(evidence: Evidence, i: int, j: int, texts: Sequence[str]) -> Evidence:
