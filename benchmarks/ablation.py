@@ -12,16 +12,16 @@ from pathlib import Path
 import numpy as np
 from heldout import read_cases
 
+from samehand.core.constraints import Constraints
+from samehand.core.evidence import condense
 from samehand.evaluation.metrics import average_precision, bcubed
-from samehand.evidence import condense
+from samehand.features.views import VIEWS
 from samehand.partition import Request
-from samehand.partition.constraints import Constraints
 from samehand.partition.posterior import Posterior
-from samehand.runtime import Run, single_threaded_blas
+from samehand.runtime.run import Run, single_threaded_blas
 from samehand.scoring.fusion.comparison import compare_texts
 from samehand.scoring.fusion.model import load_model
 from samehand.scoring.fusion.prior import prior_counts
-from samehand.scoring.fusion.views import VIEWS
 
 
 def variants(model, comparison, authors):

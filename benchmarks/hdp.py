@@ -14,9 +14,9 @@ from pathlib import Path
 import tomotopy
 
 from samehand.corpus.pan import list_problems
+from samehand.features.words import tokenise
 from samehand.scoring.topics.bags import Bags
 from samehand.scoring.topics.hdp_chain import PRIORS, HdpChain, Prior
-from samehand.tokens import tokenise
 
 
 def ours(bags: Bags, prior: Prior, iterations: int) -> int:

@@ -15,13 +15,13 @@ from pathlib import Path
 
 import numpy as np
 
+from samehand.core.evidence import condense
 from samehand.corpus import Corpus, ReadOptions, from_texts, read_corpus
 from samehand.corpus.pan import list_problems
 from samehand.evaluation.metrics import average_precision, bcubed, calibration_error
-from samehand.evidence import condense
-from samehand.methods import parse_method
-from samehand.pipeline import analyse
-from samehand.runtime import Run, single_threaded_blas
+from samehand.pipeline.methods import parse_method
+from samehand.pipeline.steps import analyse
+from samehand.runtime.run import Run, single_threaded_blas
 from samehand.scoring.fusion.encoder import DEFAULT_ENCODER, Encoder
 from samehand.scoring.fusion.model import format_models
 from samehand.training import recipe

@@ -20,13 +20,13 @@ from pathlib import Path
 import numpy as np
 
 import samehand
-from samehand.answers.casework import weigh_case
-from samehand.answers.likelihood import performance
+from samehand.core.knowledge import NOBODY
 from samehand.corpus import from_texts
 from samehand.corpus.pan import list_problems
 from samehand.evaluation.metrics import bcubed
-from samehand.knowledge import NOBODY
-from samehand.runtime import Run
+from samehand.questions.likelihood import performance
+from samehand.questions.verification import weigh_case
+from samehand.runtime.run import Run
 from samehand.scoring.fusion import Fusion
 
 DATA = Path(os.environ.get("SAMEHAND_DATA", "data"))

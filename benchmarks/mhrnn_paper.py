@@ -14,15 +14,15 @@ from statistics import fmean
 import numpy as np
 
 from samehand.cli.options import make_run
+from samehand.core.errors import SamehandError
 from samehand.corpus import format_csv
 from samehand.corpus.pan import list_problems
-from samehand.errors import SamehandError
 from samehand.evaluation.clusteriness import Row, Study, fit, held_out_f
 from samehand.evaluation.clusteriness_figures import heat_maps, threshold_curves
-from samehand.methods import parse_method
-from samehand.output import write_folder
 from samehand.partition.threshold import ClusterAware, PairFirst, SingleLink
-from samehand.pipeline import analyse
+from samehand.pipeline.methods import parse_method
+from samehand.pipeline.steps import analyse
+from samehand.runtime.files import write_folder
 
 STRATEGIES = {"single-link": SingleLink, "cluster-aware": ClusterAware, "pair-first": PairFirst}
 

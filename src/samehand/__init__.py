@@ -6,8 +6,8 @@ The names in `__all__` are the public interface. The modules below are free to c
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from samehand.errors import SamehandError
-from samehand.version import __version__
+from samehand.core.errors import SamehandError
+from samehand.core.version import __version__
 
 if TYPE_CHECKING:
     from samehand.api import cluster

@@ -6,15 +6,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from samehand.answers import given
-from samehand.answers.accounts import pool
+from samehand.core.errors import SamehandError
+from samehand.core.knowledge import IdPairs, Knowledge, as_name, is_missing
 from samehand.corpus import Corpus, DocumentId, from_texts, read_corpus
-from samehand.errors import SamehandError
-from samehand.knowledge import IdPairs, Knowledge, as_name, is_missing
-from samehand.methods import Method, parse_method
-from samehand.pipeline import analyse
+from samehand.pipeline.methods import Method, parse_method
+from samehand.pipeline.steps import analyse
+from samehand.questions import given
+from samehand.questions.accounts import pool
 from samehand.result import Result
-from samehand.runtime import Run, available_cores
+from samehand.runtime.run import Run, available_cores
 
 Texts = Iterable[str] | Mapping[Any, str] | str | PathLike[str]
 

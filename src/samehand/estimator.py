@@ -9,7 +9,7 @@ from typing import Any
 from sklearn.base import BaseEstimator, ClusterMixin
 
 from samehand.api import Texts, cluster
-from samehand.errors import SamehandError
+from samehand.core.errors import SamehandError
 
 
 class AuthorClusterer(ClusterMixin, BaseEstimator):

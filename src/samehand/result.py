@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from samehand import pipeline, storage
-from samehand.analysis import Analysis
-from samehand.answers import attribution, journal, questions
-from samehand.arrays import Ints
+from samehand import storage
+from samehand.core.analysis import Analysis
+from samehand.core.arrays import Ints
+from samehand.core.errors import SamehandError, counted
+from samehand.core.evidence import PER_TEXT, ScoreKind
+from samehand.core.knowledge import IdPairs
 from samehand.corpus import DocumentId
-from samehand.errors import SamehandError, counted
-from samehand.evidence import PER_TEXT, ScoreKind
-from samehand.knowledge import IdPairs
+from samehand.pipeline import steps
+from samehand.questions import attribution, journal, next_pair
 
 if TYPE_CHECKING:
     from samehand.report.explanation import Explanation
@@ -112,7 +113,7 @@ class Result:
 
     def score(self, a: DocumentId, b: DocumentId) -> float:
         i, j = map(self._analysis.corpus.position, (a, b))
-        return pipeline.with_pair(self._analysis, i, j).score(i, j)
+        return steps.with_pair(self._analysis, i, j).score(i, j)
 
     def explain(self, a: DocumentId, b: DocumentId | None = None) -> Explanation:
         """The evidence about a pair of texts, or about one text and its group. Print it to read it."""
@@ -122,11 +123,11 @@ class Result:
         if b is None:
             return explain(self._analysis, i)
         j = self._analysis.corpus.position(b)
-        return explain(pipeline.with_pair(self._analysis, i, j), i, j)
+        return explain(steps.with_pair(self._analysis, i, j), i, j)
 
     def next_question(self) -> tuple[DocumentId, DocumentId] | None:
         """The pair whose answer should improve the groups most; None when nothing is left to ask."""
-        pair = questions.next_question(self._analysis)
+        pair = next_pair.next_question(self._analysis)
         ids = self._analysis.corpus.ids
         return None if pair is None else (ids[pair[0]], ids[pair[1]])
 
@@ -144,7 +145,7 @@ class Result:
         """
         analysis = self._analysis
         knowledge = analysis.knowledge.add(analysis.corpus, must_link, cannot_link, known, unsure)
-        return Result(pipeline.regroup(analysis, knowledge))
+        return Result(steps.regroup(analysis, knowledge))
 
     def save(self, folder: str | PathLike[str], *, excerpts: bool = True) -> None:
         """Write the tables, the report and all that `load` needs. Without `excerpts`, none holds any text."""
@@ -169,4 +170,4 @@ def load(folder: str | PathLike[str], *, inputs: Sequence[str | PathLike[str]] =
     analysis = storage.load(Path(folder), [Path(path) for path in paths])
     # A review that was killed has saved its answers, but not the groups that follow from them.
     knowledge = journal.Journal(Path(folder), analysis.corpus).recall(analysis.knowledge)[0]
-    return Result(analysis if knowledge == analysis.knowledge else pipeline.regroup(analysis, knowledge))
+    return Result(analysis if knowledge == analysis.knowledge else steps.regroup(analysis, knowledge))

@@ -10,8 +10,8 @@ from scipy.stats import zscore
 
 import samehand
 from samehand.evaluation.metrics import adjusted_rand
+from samehand.features.words import count_table, log_entropy, tokenise
 from samehand.scoring.logentropy import character_ngrams, style_figures, typed_ngrams, word_ngrams
-from samehand.tokens import count_table, log_entropy, tokenise
 
 METHODS = ["logentropy", "delta", "delta:distance=eder", "delta:distance=cosine"]
 

@@ -9,11 +9,11 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn import metrics
 
 from samehand import SamehandError
-from samehand.arrays import renumber
-from samehand.evidence import Evidence
+from samehand.core.arrays import renumber
+from samehand.core.constraints import Constraints
+from samehand.core.evidence import Evidence
 from samehand.partition import Request, indices
-from samehand.partition.answers import place_blocks
-from samehand.partition.constraints import Constraints
+from samehand.partition.placement import place_blocks
 from samehand.partition.tree import TreeCut
 
 seeds = st.integers(0, 10**6)

@@ -12,7 +12,7 @@ from samehand.evaluation import runner, trials, write_up
 from samehand.evaluation.runner import run_benchmark
 from samehand.evaluation.summary import summarise
 from samehand.evaluation.trials import Plan
-from samehand.runtime import Run
+from samehand.runtime.run import Run
 from samehand.scoring import chance
 
 SHAPES = [[4, 3, 2, 1], [5, 5], [3, 3, 3, 1], [2, 2, 6]]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from invented import invented_texts, write_texts
 
-from samehand.methods import METHODS
+from samehand.pipeline.methods import METHODS
 
 ROOT = Path(__file__).parents[2]
 TEXTS, AUTHORS = invented_texts([5, 4, 3], words=300)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from samehand import SamehandError
-from samehand.output import write_folder
+from samehand.runtime.files import write_folder
 
 OLD, NEW = {"a": b"old a", "sub/b": b"old b"}, {"a": b"new a", "sub/b": b"new b"}
 

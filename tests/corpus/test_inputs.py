@@ -8,7 +8,7 @@ from corpus.stored import TEXT, ods, xlsx, zipped
 
 from samehand import SamehandError
 from samehand.corpus import ReadOptions, limits, read_corpus
-from samehand.output import write_folder
+from samehand.runtime.files import write_folder
 
 LITTER = dict.fromkeys([".DS_Store", "._a.txt", "~$a.docx", ".git/HEAD", "__MACOSX/a.txt", "Thumbs.db"], "x")
 TREE = {"a.txt": "One", "sub/a.txt": "Two", "sub/empty.txt": "", "sub/t.csv": "id,text\nr,Three"}

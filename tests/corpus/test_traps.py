@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from samehand import SamehandError
 from samehand.corpus import ReadOptions, from_texts, pan
-from samehand.corpus.traps import collection_warnings, grouping_warnings
+from samehand.diagnostics.confounds import collection_warnings, grouping_warnings
 
 # Model-written.
 FOREIGN = {

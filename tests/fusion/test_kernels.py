@@ -12,16 +12,16 @@ from invented import invented_texts
 from scipy.cluster.hierarchy import cut_tree, linkage
 from sklearn.metrics import adjusted_rand_score
 
+from samehand.core.evidence import condense, share_of_pairs, shift_to_share, sigmoid, square
 from samehand.evaluation.metrics import bcubed
-from samehand.evidence import condense, share_of_pairs, shift_to_share, sigmoid, square
-from samehand.linkage import average_linkage
+from samehand.features import streams
+from samehand.features.grams import compare, count_grams, rarity_weights
+from samehand.features.measures import MEASURES, measure
+from samehand.features.tokens import tokenise
 from samehand.partition.expected_f import expected_scores
+from samehand.partition.linkage import average_linkage
 from samehand.partition.posterior import shortest_range
-from samehand.scoring.fusion import streams
 from samehand.scoring.fusion.comparison import standardise
-from samehand.scoring.fusion.grams import compare, count_grams, rarity_weights
-from samehand.scoring.fusion.measures import MEASURES, measure
-from samehand.scoring.fusion.tokens import tokenise
 
 TOKEN = regex.compile(
     r"[\p{Han}\p{Hiragana}]\p{M}*|[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}]]+|\d[\d\p{M}]*|.\p{M}*", regex.V1

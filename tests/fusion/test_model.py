@@ -7,11 +7,11 @@ from scipy.optimize import approx_fprime
 from scipy.special import logsumexp
 
 import samehand
+from samehand.core.evidence import logit
 from samehand.corpus import ReadOptions, from_texts
-from samehand.evidence import logit
-from samehand.methods import parse_method
-from samehand.pipeline import analyse
-from samehand.runtime import Run
+from samehand.pipeline.methods import parse_method
+from samehand.pipeline.steps import analyse
+from samehand.runtime.run import Run
 from samehand.scoring.fusion.census import Signs
 from samehand.scoring.fusion.comparison import sample_text
 from samehand.scoring.fusion.prior import prior_counts

@@ -4,7 +4,7 @@ import pytest
 from invented import invented_texts
 
 import samehand
-from samehand.runtime import Run
+from samehand.runtime.run import Run
 from samehand.scoring.fusion import encoder
 
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"

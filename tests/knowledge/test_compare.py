@@ -8,11 +8,11 @@ from invented import invented_texts, write_texts
 from scipy.stats import norm
 
 from samehand import SamehandError
-from samehand.answers.casework import weigh_case
-from samehand.answers.likelihood import Trials, cross_validate, log_ratios, performance
-from samehand.runtime import Run
+from samehand.explain.verbal import ratio_in_words
+from samehand.questions.likelihood import Trials, cross_validate, log_ratios, performance
+from samehand.questions.verification import weigh_case
+from samehand.runtime.run import Run
 from samehand.scoring.fusion import Fusion
-from samehand.wording import ratio_in_words
 
 TEXTS, AUTHORS = invented_texts([3] * 14, words=120)
 REFERENCE, NAMES = TEXTS[6:], [str(author) for author in AUTHORS[6:]]

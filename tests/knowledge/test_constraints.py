@@ -10,9 +10,9 @@ from invented import invented_texts, write_texts
 
 import samehand
 from samehand import SamehandError
-from samehand.evidence import Evidence, Term, sigmoid
+from samehand.core.constraints import Constraints
+from samehand.core.evidence import Evidence, Term, sigmoid
 from samehand.partition import Request, learning
-from samehand.partition.constraints import Constraints
 from samehand.partition.posterior import Posterior
 from samehand.scoring.fusion import Fusion
 

@@ -13,12 +13,12 @@ from invented import invented_texts
 
 import samehand
 from samehand import SamehandError
-from samehand.answers import attribution, questions
+from samehand.core.evidence import Evidence, square
+from samehand.core.knowledge import NOBODY, Knowledge
 from samehand.corpus import Corpus
-from samehand.evidence import Evidence, square
-from samehand.knowledge import NOBODY, Knowledge
 from samehand.partition import Grouping
-from samehand.partition.sureness import keep_sure
+from samehand.partition.pruning import keep_sure
+from samehand.questions import attribution, next_pair
 
 TEXTS, AUTHORS = invented_texts([6, 6, 6, 3], words=250)
 KNOWN = {6 * author + k: name for author, name in enumerate(["Ann", "Bob", "Cy"]) for k in range(4)}
@@ -218,6 +218,6 @@ def test_a_thousand_known_authors_among_sparse_links(plain):
     assert 0 < found[2].pop(NOBODY) < 0.05 and found[2] == pytest.approx({"a0": 0.9, "a1": 0.05})
     assert list(found[size - 1]) == [NOBODY]
     assert analysis.confidence[1] == 0.5 and not analysis.misfits
-    assert analysis.score(*questions.next_question(analysis)) == 0.9
+    assert analysis.score(*next_pair.next_question(analysis)) == 0.9
     strict = replace(analysis, knowledge=replace(analysis.knowledge, min_probability=0.95))
     assert strict.labels[0] == strict.labels[1] != strict.labels[2]

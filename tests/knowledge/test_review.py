@@ -15,9 +15,9 @@ import pytest
 from invented import invented_texts, write_texts
 
 import samehand
-from samehand.answers.journal import Journal
+from samehand.core.knowledge import Knowledge
 from samehand.corpus import from_texts
-from samehand.knowledge import Knowledge
+from samehand.questions.journal import Journal
 
 pty = pytest.importorskip("pty")
 

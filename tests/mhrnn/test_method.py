@@ -9,13 +9,13 @@ import pytest
 from invented import invented_texts, write_texts
 
 import samehand
+from samehand.core.errors import SamehandError
+from samehand.core.evidence import condense
 from samehand.corpus import from_texts
-from samehand.errors import SamehandError
 from samehand.evaluation.metrics import average_precision
-from samehand.evidence import condense
-from samehand.methods import parse_method
-from samehand.pipeline import analyse
-from samehand.runtime import Progress, Run
+from samehand.pipeline.methods import parse_method
+from samehand.pipeline.steps import analyse
+from samehand.runtime.run import Progress, Run
 from samehand.scoring import mhrnn
 from samehand.scoring.mhrnn import training
 from samehand.scoring.mhrnn.controls import choose_controls

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from invented import invented_texts, write_texts
 
+from samehand.core.evidence import Evidence
 from samehand.evaluation.clusteriness import Study, fit, held_out_f
-from samehand.evidence import Evidence
 from samehand.partition.threshold import SingleLink
 
 SCRIPT = Path(__file__).parents[2] / "benchmarks" / "mhrnn_paper.py"

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 
-from samehand.arrays import renumber
-from samehand.evidence import Evidence, condense
+from samehand.core.arrays import renumber
+from samehand.core.constraints import Constraints
+from samehand.core.evidence import Evidence, condense
 from samehand.partition import Request
-from samehand.partition.constraints import Constraints
 from samehand.partition.threshold import ClusterAware, PairFirst, SingleLink
 from samehand.scoring.mhrnn import links
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 import samehand
+from samehand.core.evidence import logit
 from samehand.corpus.cleaning import clean
-from samehand.evidence import logit
 
 
 def losses(texts, pairs, rng):

@@ -8,14 +8,14 @@ import pytest
 from invented import invented_texts
 
 import samehand
-from samehand.analysis import Analysis
+from samehand.core.analysis import Analysis
+from samehand.core.evidence import Evidence
+from samehand.core.knowledge import Knowledge
 from samehand.corpus import from_texts
-from samehand.evidence import Evidence
-from samehand.knowledge import Knowledge
+from samehand.explain.verbal import in_words
 from samehand.partition import Grouping
 from samehand.report import payload
 from samehand.report.page import render_page
-from samehand.wording import in_words
 
 A, B, OTHER = "letter-06.txt", "letter-16.txt", "letter-08.txt"
 

@@ -12,14 +12,14 @@ from scipy.cluster.hierarchy import linkage, to_tree
 from scipy.sparse.csgraph import connected_components
 
 import samehand
+from samehand.explain import habits, places
+from samehand.features.grams import rarity_weights, unit_rows
+from samehand.features.views import VIEWS
 from samehand.report import dendrogram, layout
 from samehand.report.bridges import find_bridges
 from samehand.report.colouring import categorise
 from samehand.report.labels import short_labels, width
 from samehand.report.overview import Overview
-from samehand.scoring.fusion import habits, places
-from samehand.scoring.fusion.grams import rarity_weights, unit_rows
-from samehand.scoring.fusion.views import VIEWS
 
 edges = st.lists(st.tuples(st.integers(0, 8), st.integers(0, 8)).filter(lambda e: e[0] != e[1]), max_size=12)
 

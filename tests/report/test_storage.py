@@ -10,11 +10,11 @@ from invented import invented_texts, write_texts
 
 import samehand
 from samehand import storage
+from samehand.core.knowledge import Knowledge
 from samehand.corpus import ReadOptions, read_corpus
-from samehand.knowledge import Knowledge
-from samehand.methods import parse_method
-from samehand.pipeline import analyse
-from samehand.runtime import Run
+from samehand.pipeline.methods import parse_method
+from samehand.pipeline.steps import analyse
+from samehand.runtime.run import Run
 
 TEXTS = invented_texts([3, 3, 2], alphabet="qxzjvkw")[0]
 WORDS = {word for text in TEXTS for word in re.findall("[a-z]{5,}", text)}

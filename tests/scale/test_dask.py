@@ -15,15 +15,15 @@ import pytest
 from invented import invented_texts, write_texts
 
 from samehand.api import as_corpus
-from samehand.errors import SamehandError
-from samehand.methods import parse_method
-from samehand.pipeline import analyse
-from samehand.runtime import Progress, Run
+from samehand.core.errors import SamehandError
+from samehand.pipeline.methods import parse_method
+from samehand.pipeline.steps import analyse
+from samehand.runtime.run import Progress, Run
 from samehand.scoring.fusion import model
 from samehand.scoring.fusion.large import search
 
 pytest.importorskip("distributed")
-from samehand import remote
+from samehand.runtime import remote
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from invented import invented_texts
 
-from samehand.copies import PARTNERS, find_copies
-from samehand.runtime import Run
+from samehand.features.copies import PARTNERS, find_copies
+from samehand.features.tokens import tokenise
+from samehand.partition.sparse_linkage import join
+from samehand.runtime.run import Run
 from samehand.scoring.fusion.large import features, rounds, search, tables
 from samehand.scoring.fusion.large.rows import COUNT_BITS, MOST_COUNT, products, totals
 from samehand.scoring.fusion.large.space import build_space
-from samehand.scoring.fusion.tokens import tokenise
-from samehand.sparse_linkage import join
 
 RUN = Run(jobs=1)
 TEXTS = invented_texts([75, *[5] * 9], words=25)[0]

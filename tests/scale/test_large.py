@@ -12,13 +12,13 @@ from invented import invented_texts
 
 import samehand
 from samehand.api import as_corpus
-from samehand.errors import SamehandError
+from samehand.core.errors import SamehandError
+from samehand.core.evidence import logit
+from samehand.core.knowledge import Knowledge
 from samehand.evaluation.metrics import bcubed, calibration_error
-from samehand.evidence import logit
-from samehand.knowledge import Knowledge
-from samehand.methods import parse_method
-from samehand.pipeline import analyse, regroup, with_pair
-from samehand.runtime import Progress, Run
+from samehand.pipeline.methods import parse_method
+from samehand.pipeline.steps import analyse, regroup, with_pair
+from samehand.runtime.run import Progress, Run
 from samehand.scoring.fusion import large, model
 from samehand.scoring.fusion.large import budget, rounds
 from samehand.training import large as training

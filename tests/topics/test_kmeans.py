@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial.distance import cdist
 
-from samehand.arrays import renumber
+from samehand.core.arrays import renumber
+from samehand.core.constraints import Constraints
+from samehand.core.evidence import Evidence, condense
 from samehand.evaluation.metrics import adjusted_rand
-from samehand.evidence import Evidence, condense
 from samehand.partition import Request
-from samehand.partition.constraints import Constraints
 from samehand.partition.counting import anderson_darling, g_means, gap
 from samehand.partition.kmeans import KMeans
 from samehand.partition.lloyd import lloyd, seed_centres

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from samehand.errors import SamehandError
-from samehand.version import __version__
+from samehand.core.errors import SamehandError
+from samehand.core.version import __version__
 
 # Each is a module here, with a function of the same name.
 COMMANDS = (

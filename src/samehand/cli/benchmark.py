@@ -61,7 +61,7 @@ def benchmark(
     from samehand.evaluation.runner import run_benchmark
     from samehand.evaluation.summary import summarise
     from samehand.evaluation.trials import Plan
-    from samehand.output import check_writable, discard_work, write_folder
+    from samehand.runtime.files import check_writable, discard_work, write_folder
 
     run = options.make_run(
         seed=seed, jobs=jobs, model=model, controls=controls, scheduler=scheduler, output=output, quiet=quiet

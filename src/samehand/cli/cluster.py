@@ -40,15 +40,15 @@ def cluster(
     from dataclasses import replace
 
     from samehand import storage
-    from samehand.answers import attribution, given
-    from samehand.answers.journal import Journal
     from samehand.api import check_usable
     from samehand.cli.summary import print_summary
+    from samehand.core.knowledge import Knowledge
     from samehand.corpus import ReadOptions, read_corpus
-    from samehand.knowledge import Knowledge
-    from samehand.methods import parse_method
-    from samehand.output import check_writable, discard_work
-    from samehand.pipeline import analyse
+    from samehand.pipeline.methods import parse_method
+    from samehand.pipeline.steps import analyse
+    from samehand.questions import attribution, given
+    from samehand.questions.journal import Journal
+    from samehand.runtime.files import check_writable, discard_work
 
     run = options.make_run(
         seed=seed,

@@ -9,10 +9,10 @@ from typer import Argument, Option
 
 from samehand.cli import options, terminal
 from samehand.cli.terminal import out
-from samehand.errors import SamehandError
+from samehand.core.errors import SamehandError
 
 if TYPE_CHECKING:
-    from samehand.answers.casework import Finding
+    from samehand.questions.verification import Finding
 
 FORMAT_VERSION = 1
 
@@ -46,9 +46,9 @@ def compare(
     """Weigh whether one person wrote a text, as a likelihood ratio."""
     from dataclasses import replace
 
-    from samehand.answers import given
-    from samehand.answers.casework import weigh_case
     from samehand.corpus import ReadOptions, read_corpus
+    from samehand.questions import given
+    from samehand.questions.verification import weigh_case
     from samehand.scoring.fusion import Fusion
 
     run = options.make_run(seed=seed, jobs=jobs, model=model, quiet=quiet)
@@ -86,7 +86,7 @@ def compare(
 
 
 def _print_finding(finding: Finding, source: str) -> None:
-    from samehand.wording import ratio_in_words
+    from samehand.explain.verbal import ratio_in_words
 
     measured = finding.performance
     headline, meaning = ratio_in_words(finding.likelihood_ratio)

@@ -16,12 +16,13 @@ def explain(
     ] = None,
 ) -> None:
     """Show the evidence about a pair of texts, or about one text and its group."""
-    from samehand import pipeline, storage
+    from samehand import storage
+    from samehand.pipeline import steps
     from samehand.report import explanation
 
     analysis = storage.load(folder, inputs or ())
     a = analysis.corpus.position(document)
     b = None if other is None else analysis.corpus.position(other)
     if b is not None:
-        analysis = pipeline.with_pair(analysis, a, b)
+        analysis = steps.with_pair(analysis, a, b)
     terminal.out.print(str(explanation.explain(analysis, a, b)))

@@ -24,9 +24,9 @@ def export(
 ) -> None:
     """Write the figures, the table of scores, and the link graph for Gephi."""
     from samehand import storage
-    from samehand.output import write_folder
     from samehand.report.context import MOST_TEXTS
     from samehand.report.exports import FORMATS, export_files
+    from samehand.runtime.files import write_folder
 
     analysis, output = storage.load(folder), output or folder / "export"
     positions = pair and (analysis.corpus.position(pair[0]), analysis.corpus.position(pair[1]))

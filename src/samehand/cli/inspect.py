@@ -20,9 +20,9 @@ def inspect(
     json: Annotated[bool, Option("--json", help="Print one JSON object, with every text in full.")] = False,
 ) -> None:
     """Show what would be read: ids, formats, encodings, lengths, first words and warnings."""
+    from samehand.core.errors import counted, name_some
     from samehand.corpus import ReadOptions, read_corpus
     from samehand.corpus.overview import describe, first_words, overview_warnings
-    from samehand.errors import counted, name_some
 
     reading = ReadOptions(text_column, id_column, encoding, metadata, normalise_typography, split, strict)
     corpus = read_corpus(inputs, reading)

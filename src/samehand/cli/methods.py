@@ -9,8 +9,8 @@ def methods(
     name: Annotated[str | None, Argument(metavar="[NAME]", help="Show this method alone.")] = None,
 ) -> None:
     """List the methods and their options."""
-    from samehand.methods import METHODS, PARTITIONERS, parse_method
-    from samehand.settings import describe
+    from samehand.core.settings import describe
+    from samehand.pipeline.methods import METHODS, PARTITIONERS, parse_method
 
     for method in map(parse_method, [name] if name else METHODS):
         out.print(f"{method.name}: {METHODS[method.name].summary}", style="bold")

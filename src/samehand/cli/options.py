@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from samehand.errors import SamehandError
+from samehand.core.errors import SamehandError
 
 if TYPE_CHECKING:
-    from samehand.runtime import Run
+    from samehand.runtime.run import Run
 
 
 def _option(
@@ -77,8 +77,8 @@ def make_run(
 ) -> "Run":
     from samehand.cli.progress import Bars, Lines
     from samehand.cli.terminal import err
-    from samehand.output import WORKDIR
-    from samehand.runtime import Progress, Run, available_cores
+    from samehand.runtime.files import WORKDIR
+    from samehand.runtime.run import Progress, Run, available_cores
 
     if quiet:
         logging.getLogger("samehand").setLevel(logging.WARNING)

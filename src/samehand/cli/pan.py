@@ -20,13 +20,13 @@ def pan(
     quiet: options.Quiet = False,
 ) -> None:
     """Answer every problem of a PAN data set, in PAN's format."""
+    from samehand.core.errors import counted
+    from samehand.core.knowledge import Knowledge
     from samehand.corpus import ReadOptions
     from samehand.corpus.pan import format_clustering, format_ranking, list_problems
-    from samehand.errors import counted
-    from samehand.knowledge import Knowledge
-    from samehand.methods import parse_method
-    from samehand.output import check_writable, discard_work, write_folder
-    from samehand.pipeline import analyse
+    from samehand.pipeline.methods import parse_method
+    from samehand.pipeline.steps import analyse
+    from samehand.runtime.files import check_writable, discard_work, write_folder
 
     run = options.make_run(
         seed=seed, jobs=jobs, model=model, controls=controls, scheduler=scheduler, output=output, quiet=quiet

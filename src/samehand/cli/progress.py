@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from samehand.cli.terminal import err, plain
-from samehand.runtime import Progress
+from samehand.runtime.run import Progress
 
 SECONDS_BETWEEN_LINES = 5
 

@@ -8,11 +8,11 @@ from typer import Option
 
 from samehand.cli import options, terminal
 from samehand.cli.terminal import out, plain
-from samehand.errors import SamehandError, counted
+from samehand.core.errors import SamehandError, counted
 
 if TYPE_CHECKING:
-    from samehand.analysis import Analysis
-    from samehand.interview import Interview
+    from samehand.core.analysis import Analysis
+    from samehand.questions.review import Interview
 
 PROMPT = "Same author? [y]es, [n]o, [u]nsure, [b] undo, [m]ore, [q]uit: "
 KEYS = {"y": "yes", "n": "no", "u": "unsure", "?": "unsure", "b": "undo", "m": "more", "q": "quit"}
@@ -27,16 +27,17 @@ def review(
     ] = None,
 ) -> None:
     """Answer the questions that improve a result most."""
-    from samehand import pipeline, storage
-    from samehand.interview import Interview, changed_inputs
-    from samehand.wording import headline
+    from samehand import storage
+    from samehand.explain.verbal import headline
+    from samehand.pipeline import steps
+    from samehand.questions.review import Interview, changed_inputs
 
     excerpts = storage.holds_texts(folder)
     if not excerpts and not inputs:
         raise SamehandError(f"{folder} was saved without its texts. Give the original files with --inputs.")
     record = (folder / "result.json").read_bytes()
     saved = storage.load(folder, inputs or ())
-    if not pipeline.method_of(saved).partitioner.takes_constraints:
+    if not steps.method_of(saved).partitioner.takes_constraints:
         raise SamehandError(f"{saved.method} cannot use answers. Cluster again with the default method.")
     if excerpts:  # otherwise the inputs have been checked text by text
         terminal.warn(changed_inputs(saved.corpus.sources))
@@ -107,7 +108,7 @@ def _read(prompt: str) -> str:
 
 
 def _doubt(analysis: Analysis, before: Analysis | None = None) -> str:
-    from samehand.answers.questions import count_open, doubt
+    from samehand.questions.next_pair import count_open, doubt
 
     still_open = counted(count_open(analysis), "open pair")
     if (wrong := doubt(analysis)) is None:

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from samehand.analysis import Analysis
-from samehand.answers.attribution import attribute
-from samehand.arrays import Ints
 from samehand.cli.terminal import out, plain
-from samehand.errors import counted, name_some
-from samehand.knowledge import NOBODY
-from samehand.wording import headline, in_words, percent, unit
+from samehand.core.analysis import Analysis
+from samehand.core.arrays import Ints
+from samehand.core.errors import counted, name_some
+from samehand.core.knowledge import NOBODY
+from samehand.explain.verbal import headline, in_words, percent, unit
+from samehand.questions.attribution import attribute
 
 MOST_GROUPS = 25
 MOST_NAMES = 12

@@ -1,6 +1,6 @@
 """Files, tables and PAN folders in; a Corpus out. The only code that knows input formats."""
 
-from samehand.corpus.model import Corpus, DocumentId
+from samehand.core.corpus import Corpus, DocumentId
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.reading import from_texts, read_corpus
 from samehand.corpus.tables import format_csv, read_columns

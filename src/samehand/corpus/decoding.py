@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
+from samehand.core.errors import SamehandError, name_some
 from samehand.corpus import limits
 from samehand.corpus.codepages import Guesser
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.source import Source
-from samehand.errors import SamehandError, name_some
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

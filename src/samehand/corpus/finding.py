@@ -16,11 +16,11 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from samehand.core.errors import SamehandError, suggest
 from samehand.corpus import limits
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.source import GZIP, Source, check_member, open_zip, read_member
-from samehand.errors import SamehandError, suggest
-from samehand.output import MANIFEST
+from samehand.runtime.files import MANIFEST
 
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin")
 

@@ -1,6 +1,6 @@
 """How much samehand will read, and the error for a file that it will not. docs/input.md lists both."""
 
-from samehand.errors import SamehandError
+from samehand.core.errors import SamehandError
 
 MIB = 1 << 20
 

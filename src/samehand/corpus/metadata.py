@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from samehand.core.corpus import Corpus
+from samehand.core.errors import SamehandError, counted, name_some
 from samehand.corpus import columns
-from samehand.corpus.model import Corpus
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.tables import as_typed, open_tables
-from samehand.errors import SamehandError, counted, name_some
 
 
 def add_metadata(corpus: Corpus, path: Path, options: ReadOptions) -> Corpus:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from samehand.corpus.model import Corpus
+from samehand.core.corpus import Corpus
+from samehand.core.errors import counted, name_some
 from samehand.corpus.splitting import count_words
-from samehand.corpus.traps import collection_warnings
-from samehand.errors import counted, name_some
+from samehand.diagnostics.confounds import collection_warnings
 
 FIRST_CHARACTERS = 40
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from samehand.corpus.model import Corpus, DocumentId
+from samehand.core.corpus import Corpus, DocumentId
+from samehand.core.errors import SamehandError
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.reading import read_corpus
-from samehand.errors import SamehandError
 
 Link = tuple[DocumentId, DocumentId, float]
 

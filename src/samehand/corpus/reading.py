@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from samehand.core.corpus import Corpus, DocumentId
+from samehand.core.errors import SamehandError, name_some
 from samehand.corpus import limits
 from samehand.corpus.batch import Batch
 from samehand.corpus.cleaning import clean, fold_typography
@@ -15,12 +17,10 @@ from samehand.corpus.finding import Finder
 from samehand.corpus.kinds import TABLES, kind_of
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.metadata import add_metadata
-from samehand.corpus.model import Corpus, DocumentId
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.rows import read_rows
 from samehand.corpus.source import Source
 from samehand.corpus.splitting import split
-from samehand.errors import SamehandError, name_some
 
 
 def from_texts(ids: Sequence[DocumentId], texts: Sequence[str], options: ReadOptions | None = None) -> Corpus:

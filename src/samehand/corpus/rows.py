@@ -1,5 +1,6 @@
 """A table of texts, a text to a row."""
 
+from samehand.core.errors import counted, name_some
 from samehand.corpus import columns
 from samehand.corpus.batch import Batch
 from samehand.corpus.columns import WhichColumn
@@ -10,7 +11,6 @@ from samehand.corpus.limits import Unreadable
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source
 from samehand.corpus.tables import as_typed
-from samehand.errors import counted, name_some
 
 
 def read_rows(source: Source, kind: str, decoder: Decoder, options: ReadOptions) -> Batch:

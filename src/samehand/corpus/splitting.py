@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
+from samehand.core.corpus import Corpus, DocumentId
+from samehand.core.errors import SamehandError
 from samehand.corpus import limits
-from samehand.corpus.model import Corpus, DocumentId
 from samehand.corpus.wrapping import STOPS, UNSPACED
-from samehand.errors import SamehandError
 
 WHOLE = "part of"  # the metadata column that names each part's work
 _SCRIPT = UNSPACED[1:-1]

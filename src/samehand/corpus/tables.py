@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from samehand.core.errors import SamehandError
 from samehand.corpus import columns
 from samehand.corpus.decoding import Decoder
 from samehand.corpus.finding import Finder, existing
@@ -15,7 +16,6 @@ from samehand.corpus.grids.table import Table
 from samehand.corpus.kinds import TABLES, kind_of
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.options import ReadOptions
-from samehand.errors import SamehandError
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 

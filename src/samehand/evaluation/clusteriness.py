@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints
+from samehand.core.evidence import Evidence
 from samehand.evaluation.metrics import average_precision, bcubed
-from samehand.evidence import Evidence
 from samehand.partition.threshold import Ladder, Threshold
 
 CANDIDATES = np.arange(101) / 100  # the constants that a fit chooses from

@@ -8,8 +8,8 @@ from statistics import fmean
 from typing import Any
 
 from samehand import storage
+from samehand.core.errors import SamehandError, counted, name_some
 from samehand.corpus import pan, read_columns
-from samehand.errors import SamehandError, counted, name_some
 from samehand.evaluation.metrics import Measures, measure
 
 METRICS = [field.name for field in fields(Measures)]

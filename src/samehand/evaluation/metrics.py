@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samehand.arrays import Array, Floats, Ints
+from samehand.core.arrays import Array, Floats, Ints
 
 Clusters = Sequence[Sequence[Hashable]]
 

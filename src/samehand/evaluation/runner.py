@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.analysis import Analysis
+from samehand.core.analysis import Analysis
+from samehand.core.errors import SamehandError, counted, name_some
 from samehand.corpus import ReadOptions
 from samehand.corpus.pan import Problem, list_problems
-from samehand.errors import SamehandError, counted, name_some
 from samehand.evaluation.trials import Case, Examiner, Plan, Trial, can_ask
-from samehand.methods import Method, parse_method
-from samehand.pipeline import analyse
-from samehand.runtime import Progress, Run, single_threaded_blas
+from samehand.pipeline.methods import Method, parse_method
+from samehand.pipeline.steps import analyse
+from samehand.runtime.run import Progress, Run, single_threaded_blas
 from samehand.scoring import Scorer
 
 CONTROL = "singletons"  # with answers, it joins the must-links and reads no text

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import stats
 
-from samehand.arrays import Floats
+from samehand.core.arrays import Floats
 
 LEVEL = 0.05
 RESAMPLES = 2000

@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from samehand.core.version import __version__
 from samehand.evaluation import significance
 from samehand.evaluation.runner import CONTROL, Outcome
 from samehand.evaluation.trials import Trial
-from samehand.version import __version__
 
 FORMAT_VERSION = 1
 METRICS = {"bcubed_f": "B-cubed F", "ari": "ARI", "map": "MAP"}

@@ -9,17 +9,17 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from samehand.analysis import Analysis
-from samehand.answers.questions import next_question
-from samehand.arrays import Ints
+from samehand.core.analysis import Analysis
+from samehand.core.arrays import Ints
+from samehand.core.constraints import Pair
+from samehand.core.errors import SamehandError
+from samehand.core.knowledge import Knowledge
 from samehand.corpus import Corpus
-from samehand.errors import SamehandError
 from samehand.evaluation.metrics import adjusted_rand, average_precision, bcubed
-from samehand.knowledge import Knowledge
-from samehand.methods import Method
-from samehand.partition.constraints import Pair
-from samehand.pipeline import regroup
-from samehand.runtime import Run, derive_seed
+from samehand.pipeline.methods import Method
+from samehand.pipeline.steps import regroup
+from samehand.questions.next_pair import next_question
+from samehand.runtime.run import Run, derive_seed
 from samehand.scoring.chance import NoScores
 
 STEPS = 6  # points on a curve of F against the number of answers

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from samehand.core.errors import counted
 from samehand.corpus import format_csv
-from samehand.errors import counted
 from samehand.evaluation.summary import ALL, METRICS, Row
 from samehand.evaluation.trials import Trial
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
-from samehand.arrays import Array, Floats, Ints
-from samehand.evidence import Evidence
-from samehand.partition.constraints import Constraints
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.core.constraints import Constraints
+from samehand.core.evidence import Evidence
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints, renumber
-from samehand.evidence import Evidence
-from samehand.partition.constraints import Constraints
+from samehand.core.arrays import Floats, Ints, renumber
+from samehand.core.constraints import Constraints
+from samehand.core.evidence import Evidence
 
 YIELDING = 3  # how fast pooling loses its share as answers join texts
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samehand.arrays import Ints
-from samehand.evidence import Evidence
+from samehand.core.arrays import Ints
+from samehand.core.evidence import Evidence
 from samehand.partition import Grouping, Partitioner, Request
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import log_ndtr
 
-from samehand.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints
 from samehand.partition.indices import NOISE, thin_out
 from samehand.partition.lloyd import k_means
 

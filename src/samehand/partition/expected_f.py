@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
-from samehand.jit import kernel
-from samehand.linkage import Tree
+from samehand.core.arrays import Floats, Ints
+from samehand.partition.linkage import Tree
+from samehand.runtime.jit import kernel
 
 CAUTION = 0.05  # the worth of precision beyond its part in F: a false link costs more than a missed one
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from scipy import sparse
 
-from samehand.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints
 
 NOISE = 1e-10  # squared distances below this are rounding
 MOST_CANDIDATES = 100

@@ -6,16 +6,16 @@ from typing import Literal
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints, renumber
-from samehand.errors import counted
-from samehand.evidence import Evidence
+from samehand.core.arrays import Floats, Ints, renumber
+from samehand.core.constraints import Constraints
+from samehand.core.errors import counted
+from samehand.core.evidence import Evidence
+from samehand.core.settings import setting
 from samehand.partition import Grouping, Partitioner, Request
-from samehand.partition.answers import answered_scores
-from samehand.partition.constraints import Constraints
 from samehand.partition.counting import count_distinct, g_means, gap
 from samehand.partition.indices import MERITS, best_by, thin_out
 from samehand.partition.lloyd import cop_k_means, force_k_means, k_means
-from samehand.settings import setting
+from samehand.partition.placement import answered_scores
 
 Rule = Literal[
     "auto", "gmeans-gap", "gmeans", "gap", "silhouette", "calinski-harabasz", "davies-bouldin", "dbi-k"

@@ -7,11 +7,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from samehand.arrays import Array, Floats, Ints, renumber
-from samehand.errors import SamehandError, counted
-from samehand.evidence import Evidence
+from samehand.core.arrays import Array, Floats, Ints, renumber
+from samehand.core.constraints import Constraints
+from samehand.core.errors import SamehandError, counted
+from samehand.core.evidence import Evidence
 from samehand.partition import Grouping, Request
-from samehand.partition.constraints import Constraints
 
 SURE = 0.5  # through a must-link, only links this likely can join two of the scorer's groups
 

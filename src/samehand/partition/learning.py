@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Array, Floats, Ints
-from samehand.evidence import Evidence, logit, share_of_pairs, shift_to_share, sigmoid
-from samehand.partition.constraints import Constraints
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.core.constraints import Constraints
+from samehand.core.evidence import Evidence, logit, share_of_pairs, shift_to_share, sigmoid
 
 MOST_PAIRS = 50_000  # more would teach nothing more
 STIFFNESS = 15.0  # how firmly each view keeps its fitted weight

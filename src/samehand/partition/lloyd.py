@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints, renumber
-from samehand.jit import kernel
-from samehand.partition.answers import place_blocks
-from samehand.partition.constraints import Constraints
+from samehand.core.arrays import Floats, Ints, renumber
+from samehand.core.constraints import Constraints
+from samehand.partition.placement import place_blocks
+from samehand.runtime.jit import kernel
 
 MOST_ROUNDS = 300
 TOLERANCE = 1e-4  # of the mean variance of a dimension

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints, members, renumber
-from samehand.evidence import Evidence, condense, logit
-from samehand.linkage import Tree, average_linkage
+from samehand.core.arrays import Floats, Ints, members, renumber
+from samehand.core.constraints import Constraints
+from samehand.core.evidence import Evidence, condense, logit
 from samehand.partition import Grouping, Partitioner, Request, learning
-from samehand.partition.answers import place_blocks
 from samehand.partition.blending import blend_pooled
-from samehand.partition.constraints import Constraints
 from samehand.partition.expected_f import best_count
 from samehand.partition.large import partition_large
+from samehand.partition.linkage import Tree, average_linkage
+from samehand.partition.placement import place_blocks
 from samehand.partition.sampler import FORBIDDEN, sample, sample_freely, steady_novelty
 
 CHAINS = 12

@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
-from samehand.jit import kernel
+from samehand.core.arrays import Floats, Ints
+from samehand.runtime.jit import kernel
 
 FORBIDDEN = -1e9  # the weight between blocks that must stay apart
 PIN = 1.0  # how firmly the number of groups is held

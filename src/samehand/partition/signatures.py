@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
-from samehand.evidence import Evidence, logit
+from samehand.core.arrays import Floats, Ints
+from samehand.core.evidence import Evidence, logit
 
 STRAY = 1.5  # in log-odds: how much worse than its author's other texts, or than a rival, a misfit does
 SPREADS = 3  # ... and how many of those texts' standard deviations

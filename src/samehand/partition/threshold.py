@@ -5,11 +5,11 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints, renumber
-from samehand.evidence import Evidence, condense
-from samehand.jit import kernel
+from samehand.core.arrays import Floats, Ints, renumber
+from samehand.core.evidence import Evidence, condense
+from samehand.core.settings import setting
 from samehand.partition import Grouping, Partitioner, Request
-from samehand.settings import setting
+from samehand.runtime.jit import kernel
 
 PUBLISHED = {
     ("en", "articles"): 0.82,

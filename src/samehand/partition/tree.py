@@ -7,14 +7,14 @@ from typing import Literal
 import numpy as np
 from scipy.cluster import hierarchy
 
-from samehand.arrays import Floats, Ints, members, renumber
-from samehand.errors import SamehandError
-from samehand.evidence import Evidence, condense
+from samehand.core.arrays import Floats, Ints, members, renumber
+from samehand.core.constraints import Constraints
+from samehand.core.errors import SamehandError
+from samehand.core.evidence import Evidence, condense
+from samehand.core.settings import setting
 from samehand.partition import Grouping, Partitioner, Request
-from samehand.partition.answers import answered_scores, place_blocks
-from samehand.partition.constraints import Constraints
 from samehand.partition.indices import NOISE, best_by, thin_out
-from samehand.settings import setting
+from samehand.partition.placement import answered_scores, place_blocks
 
 MOST_TEXTS = 10_000
 ANSWERED = 1e-12  # added to every distance but a must-link's, so that those are joined first

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.analysis import Analysis
-from samehand.arrays import Floats, Ints
-from samehand.evidence import square
-from samehand.linkage import average_linkage
+from samehand.core.analysis import Analysis
+from samehand.core.arrays import Floats, Ints
+from samehand.core.evidence import square
+from samehand.partition.linkage import average_linkage
 
 LEAST_COLUMNS = 5
 REPLICATES = (20, 100)  # the fewest are for the most texts

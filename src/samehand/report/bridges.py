@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samehand.arrays import Ints
+from samehand.core.arrays import Ints
 
 
 def find_bridges(first: Ints, second: Ints) -> Ints:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from samehand.analysis import Analysis
+from samehand.core.analysis import Analysis
 from samehand.report.labels import visible
 
 MOST_CATEGORIES = 24  # each has its own colour and shape

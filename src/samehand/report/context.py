@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from samehand.analysis import Analysis
-from samehand.arrays import Floats, Ints
+from samehand.core.analysis import Analysis
+from samehand.core.arrays import Floats, Ints
 from samehand.corpus.withheld import Withheld
-from samehand.scoring.fusion.habits import MEASURE_UNITS, measures
-from samehand.scoring.fusion.places import Reading
+from samehand.explain.habits import MEASURE_UNITS, measures
+from samehand.explain.places import Reading
 
 MOST_TEXTS = 2000  # beyond this, explanations work from a sample
 REFERENCE = 1000

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
-from samehand.evidence import logit
-from samehand.linkage import Tree, average_linkage
+from samehand.core.arrays import Floats, Ints
+from samehand.core.evidence import logit
+from samehand.partition.linkage import Tree, average_linkage
 
 LIMIT = 12  # log-odds: where the user's answers, and pairs that were not scored, stand
 SHOWN = 7  # log-odds, so that one copied pair does not squeeze all other branches

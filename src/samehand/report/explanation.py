@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from samehand.analysis import Analysis
-from samehand.arrays import Ints
+from samehand.core.analysis import Analysis
+from samehand.core.arrays import Ints
+from samehand.core.errors import SamehandError
+from samehand.core.evidence import ScoreKind, TermKind
 from samehand.corpus import DocumentId
-from samehand.errors import SamehandError
-from samehand.evidence import ScoreKind, TermKind
+from samehand.features.measures import MEASURES
 from samehand.report import prose
 from samehand.report.context import Context
 from samehand.report.groups import Ties
 from samehand.report.pairs import examine, terms_of
 from samehand.report.traits import Trait, find_traits
-from samehand.scoring.fusion.measures import MEASURES
 
 Spans = tuple[tuple[int, int], ...]  # starts and stops in a text as it was read
 

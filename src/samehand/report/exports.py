@@ -6,17 +6,17 @@ from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
-from samehand import pipeline
-from samehand.analysis import Analysis
+from samehand.core.analysis import Analysis
+from samehand.core.errors import SamehandError, name_some, suggest
 from samehand.corpus import format_csv
-from samehand.errors import SamehandError, name_some, suggest
+from samehand.pipeline import steps
 from samehand.report.colouring import columns_of
 from samehand.report.explanation import explain
 from samehand.report.figures import draw_figures
 from samehand.report.groups import Ties
 from samehand.report.labels import visible
 from samehand.report.overview import Overview
-from samehand.runtime import single_threaded_blas
+from samehand.runtime.run import single_threaded_blas
 
 FORMATS = ("svg", "png", "pdf")
 LINKS_PER_TEXT = 5
@@ -34,7 +34,7 @@ def export_files(
             else "Add some with 'samehand cluster --metadata'."
         )
         raise SamehandError(f"This result has no column '{column}'.{suggest(column, columns)} {has}")
-    explanation = explain(pipeline.with_pair(analysis, *pair), *pair) if pair else None
+    explanation = explain(steps.with_pair(analysis, *pair), *pair) if pair else None
     if explanation and not explanation.terms:
         raise SamehandError(
             f"{analysis.method} has no terms for this pair, so it has no waterfall. Leave out --pair."

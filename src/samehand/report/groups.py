@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.analysis import Analysis
-from samehand.arrays import Floats, Ints
+from samehand.core.analysis import Analysis
+from samehand.core.arrays import Floats, Ints
 from samehand.report.bridges import find_bridges
 
 MOST_BRIDGES = 5

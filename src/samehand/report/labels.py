@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import takewhile
 
-from samehand.analysis import Analysis
-from samehand.wording import in_words
+from samehand.core.analysis import Analysis
+from samehand.explain.verbal import in_words
 
 WIDTHS = (34, 48)  # of a label in a picture, in Latin letters: the first that keeps all labels apart
 

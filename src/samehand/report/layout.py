@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints, renumber
-from samehand.jit import kernel
+from samehand.core.arrays import Floats, Ints, renumber
+from samehand.runtime.jit import kernel
 
 NEIGHBOURS = 8
 STEPS = 150

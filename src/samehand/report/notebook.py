@@ -1,9 +1,9 @@
 """A result in a notebook's cell."""
 
-from samehand.analysis import Analysis
+from samehand.core.analysis import Analysis
+from samehand.explain.verbal import headline
 from samehand.report.groups import confidence_of, listed_groups
 from samehand.report.page import environment, findings
-from samehand.wording import headline
 
 MOST_GROUPS = 15
 

@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from samehand.analysis import Analysis
-from samehand.arrays import Floats, Ints
-from samehand.evidence import logit
-from samehand.linkage import Tree
+from samehand.core.analysis import Analysis
+from samehand.core.arrays import Floats, Ints
+from samehand.core.evidence import logit
+from samehand.partition.linkage import Tree
 from samehand.report.bootstrap import Bootstrap, resample
 from samehand.report.context import MOST_TEXTS
 from samehand.report.dendrogram import LIMIT, Axis, axis_of, grow

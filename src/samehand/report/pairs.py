@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.analysis import OTHER_TEXTS, WITH_ANSWERS, Analysis
-from samehand.arrays import Floats, Ints
-from samehand.evidence import Term, logit
+from samehand.core.analysis import OTHER_TEXTS, WITH_ANSWERS, Analysis
+from samehand.core.arrays import Floats, Ints
+from samehand.core.evidence import Term, logit
+from samehand.explain.habits import Use, account_for
 from samehand.report.context import Context
 from samehand.report.passages import copied_passages
 from samehand.report.phrases import describe
-from samehand.scoring.fusion.habits import Use, account_for
 
 MOSTLY_COPIED = 0.15  # of either text: much less than half is enough to outweigh all else
 FLAGS = {

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from samehand.arrays import Ints
-from samehand.scoring.fusion.grams import count_grams, number_grams
-from samehand.scoring.fusion.places import Reading
-from samehand.scoring.fusion.tokens import DIGITS
+from samehand.core.arrays import Ints
+from samehand.explain.places import Reading
+from samehand.features.grams import count_grams, number_grams
+from samehand.features.tokens import DIGITS
 
 WORDS = 9  # in a row, whatever the case and marks
 CHARACTERS = 20  # in scripts that have no spaces

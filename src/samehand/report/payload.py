@@ -5,8 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from samehand.arrays import Array, Ints
-from samehand.evidence import condense
+from samehand.core.arrays import Array, Ints
+from samehand.core.evidence import condense
+from samehand.explain.places import Reading
+from samehand.explain.verbal import SCALE
+from samehand.features.measures import MEASURES
 from samehand.report.colouring import categorise, columns_of
 from samehand.report.context import Context
 from samehand.report.dendrogram import mean_across
@@ -14,9 +17,6 @@ from samehand.report.labels import group_title, visible
 from samehand.report.overview import Overview
 from samehand.report.pairs import FLAGS, examine, terms_of
 from samehand.report.prose import KIND_TITLES
-from samehand.scoring.fusion.measures import MEASURES
-from samehand.scoring.fusion.places import Reading
-from samehand.wording import SCALE
 
 MOST_EXAMINED = 3000  # pairs with their habits
 MOST_WITH_TERMS = 20_000  # pairs

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from samehand.scoring.fusion import streams
-from samehand.scoring.fusion.places import Reading
-from samehand.scoring.fusion.tokens import (
+from samehand.explain.places import Reading
+from samehand.features import streams
+from samehand.features.tokens import (
     CAPITAL,
     DIGITS,
     HAN,
@@ -19,7 +19,7 @@ from samehand.scoring.fusion.tokens import (
     UNSPACED,
     UPPER,
 )
-from samehand.scoring.fusion.views import View
+from samehand.features.views import View
 
 CONTEXT = 30  # characters on each side of an example
 

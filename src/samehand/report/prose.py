@@ -6,14 +6,14 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from samehand.analysis import Analysis
+from samehand.core.analysis import Analysis
+from samehand.core.errors import counted, name_some
 from samehand.corpus.withheld import ASK_FOR_INPUTS, Withheld
-from samehand.errors import counted, name_some
+from samehand.explain.verbal import in_words
 from samehand.report.groups import Profile, Ties
 from samehand.report.labels import group_title, score_in_words, visible
 from samehand.report.pairs import FLAGS
 from samehand.report.traits import rate
-from samehand.wording import in_words
 
 if TYPE_CHECKING:
     from samehand.report.explanation import Explanation

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samehand.arrays import Array, Floats, Ints
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.explain.places import Grams, choose
+from samehand.features import streams
+from samehand.features.measures import MEASURES
+from samehand.features.views import VIEWS
 from samehand.report.context import Context
 from samehand.report.phrases import describe, example
-from samehand.scoring.fusion import streams
-from samehand.scoring.fusion.measures import MEASURES
-from samehand.scoring.fusion.places import Grams, choose
-from samehand.scoring.fusion.views import VIEWS
 
 PER_VIEW = 8
 MOST = {"style": 6, "topic": 5}

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
+from samehand.core.evidence import Evidence, ScoreKind
 from samehand.corpus import Corpus
-from samehand.evidence import Evidence, ScoreKind
-from samehand.runtime import Run
+from samehand.runtime.run import Run
 
 
 class Scorer:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from samehand.core.evidence import Evidence
 from samehand.corpus import Corpus
-from samehand.evidence import Evidence
-from samehand.runtime import Run, derive_seed
+from samehand.runtime.run import Run, derive_seed
 from samehand.scoring import Scorer
 
 

@@ -7,14 +7,14 @@ from typing import Literal
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from samehand.arrays import Floats
+from samehand.core.arrays import Floats
+from samehand.core.errors import counted
+from samehand.core.evidence import Evidence, condense
+from samehand.core.settings import setting
 from samehand.corpus import Corpus
-from samehand.errors import counted
-from samehand.evidence import Evidence, condense
-from samehand.runtime import Run
+from samehand.features.words import commonest, cosines, words
+from samehand.runtime.run import Run
 from samehand.scoring import Scorer
-from samehand.settings import setting
-from samehand.tokens import commonest, cosines, words
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
+from samehand.core.evidence import Evidence, condense
+from samehand.core.settings import setting
 from samehand.corpus import Corpus
-from samehand.evidence import Evidence, condense
-from samehand.runtime import Run
+from samehand.features.words import cosines, count_table, log_entropy
+from samehand.runtime.run import Run
 from samehand.scoring import Scorer
-from samehand.settings import setting
-from samehand.tokens import cosines, count_table, log_entropy
 
 MARKS = frozenset(string.punctuation)
 STOPS = ":;,.?!"

@@ -9,16 +9,16 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from samehand.analysis import Analysis
-from samehand.answers import attribution
-from samehand.arrays import Array, pack, unpack
+from samehand.core.analysis import Analysis
+from samehand.core.arrays import Array, pack, unpack
+from samehand.core.errors import SamehandError
+from samehand.core.evidence import Evidence, Term
+from samehand.core.knowledge import Knowledge
 from samehand.corpus import Corpus, format_csv
 from samehand.corpus.withheld import Withheld, withhold, without_words
-from samehand.errors import SamehandError
-from samehand.evidence import Evidence, Term
-from samehand.knowledge import Knowledge
-from samehand.output import write_folder
 from samehand.partition import Grouping
+from samehand.questions import attribution
+from samehand.runtime.files import write_folder
 from samehand.storage.texts import format_texts, read_texts, recover
 
 FORMAT_VERSION = 1

@@ -9,13 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from samehand.answers.accounts import join
+from samehand.core.errors import SamehandError, counted, name_some
 from samehand.corpus import Corpus, ReadOptions, read_corpus
 from samehand.corpus.cleaning import clean, fold_typography
 from samehand.corpus.splitting import WHOLE
 from samehand.corpus.tables import open_tables
 from samehand.corpus.withheld import Withheld, fields_of
-from samehand.errors import SamehandError, counted, name_some
+from samehand.questions.accounts import join
 
 
 def format_texts(corpus: Corpus) -> bytes:

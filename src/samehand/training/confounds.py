@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints
 
 BANDS = 10  # of counts, between one author and all strangers
 

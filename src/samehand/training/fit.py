@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from samehand.arrays import Array, Floats, Ints
-from samehand.errors import SamehandError
-from samehand.evidence import Term, condense, logit
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.core.errors import SamehandError
+from samehand.core.evidence import Term, condense, logit
 from samehand.scoring.fusion.census import read_signs
 from samehand.scoring.fusion.comparison import Comparison
 from samehand.scoring.fusion.model import LARGE, Fit, Model, weigh

@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Array, Floats, Ints, members
+from samehand.core.arrays import Array, Floats, Ints, members
+from samehand.core.evidence import sigmoid
 from samehand.evaluation.metrics import bcubed
-from samehand.evidence import sigmoid
-from samehand.runtime import Run, single_threaded_blas
+from samehand.runtime.run import Run, single_threaded_blas
 from samehand.scoring.fusion.large import rounds
 from samehand.scoring.fusion.large.budget import MOST_CHARACTERS
 from samehand.scoring.fusion.large.features import read_collection

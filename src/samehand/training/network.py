@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints, members
+from samehand.core.arrays import Floats, Ints, members
 from samehand.scoring.fusion.census import SIZE_SIGNS, Signs
 from samehand.scoring.fusion.model import CountNetwork
 from samehand.training.confounds import corpus_offsets, drawn_log_priors

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samehand.arrays import Ints
+from samehand.core.arrays import Ints
 from samehand.corpus.cleaning import fold_typography
 from samehand.training.sources import Author, Pool
 

@@ -8,12 +8,12 @@ from statistics import fmean
 
 import numpy as np
 
-from samehand.errors import SamehandError
+from samehand.core.constraints import Constraints
+from samehand.core.errors import SamehandError
 from samehand.evaluation.metrics import average_precision, bcubed, calibration_error
 from samehand.partition import Request
-from samehand.partition.constraints import Constraints
 from samehand.partition.posterior import Posterior
-from samehand.runtime import Run
+from samehand.runtime.run import Run
 from samehand.scoring.fusion.comparison import compare_texts
 from samehand.scoring.fusion.encoder import Encoder
 from samehand.scoring.fusion.model import Model

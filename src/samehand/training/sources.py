@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from samehand.core.errors import SamehandError, name_some
 from samehand.corpus import Corpus, ReadOptions, read_corpus
 from samehand.corpus.pan import list_problems
-from samehand.errors import SamehandError, name_some
 
 Work = Sequence[str]  # texts cut from one book, which share its names and typography
 Author = Sequence[Work]

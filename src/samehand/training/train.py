@@ -6,16 +6,16 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from samehand.core.errors import SamehandError
+from samehand.core.version import __version__
 from samehand.corpus import ReadOptions
-from samehand.errors import SamehandError
-from samehand.output import write_file
-from samehand.runtime import Run, single_threaded_blas
+from samehand.runtime.files import write_file
+from samehand.runtime.run import Run, single_threaded_blas
 from samehand.scoring.fusion.encoder import Encoder
 from samehand.scoring.fusion.model import format_models, load_model
 from samehand.training import recipe
 from samehand.training.fit import fit
 from samehand.training.sources import Pool, read_pools
-from samehand.version import __version__
 
 
 def train(

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
+from samehand.core.errors import name_some
 from samehand.corpus import limits
 from samehand.corpus.batch import Batch
 from samehand.corpus.decoding import Decoder
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.source import Source
 from samehand.corpus.wrapping import STOPS, WRAP, first_word, join_wraps
-from samehand.errors import name_some
 
 _LINE = re.compile("[^\\s\2][^\r\n\2]*\2?")  # PDFium gives a hyphen at a line's end as code 2
 _PAGE_NUMBER = re.compile(

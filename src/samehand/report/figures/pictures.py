@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
-from samehand.arrays import Floats
+from samehand.core.arrays import Floats
 from samehand.report.bootstrap import Bootstrap
 from samehand.report.colouring import MOST_CATEGORIES, Colouring, categorise, columns_of
 from samehand.report.labels import group_title, visible, width

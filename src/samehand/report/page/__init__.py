@@ -11,19 +11,20 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from samehand import settings, wording
-from samehand.analysis import Analysis
-from samehand.answers.attribution import attribute
+from samehand.core import settings
+from samehand.core.analysis import Analysis
+from samehand.core.errors import counted
 from samehand.corpus.withheld import Withheld
-from samehand.errors import counted
-from samehand.methods import METHODS
+from samehand.explain import verbal as wording
+from samehand.pipeline.methods import METHODS
+from samehand.questions.attribution import attribute
 from samehand.report import labels, prose
 from samehand.report.context import Context
 from samehand.report.groups import listed_groups
 from samehand.report.overview import Overview
 from samehand.report.payload import build_payload
 from samehand.report.traits import find_traits, rate
-from samehand.runtime import single_threaded_blas
+from samehand.runtime.run import single_threaded_blas
 
 HERE = Path(__file__).parent
 STYLES = ("base", "summary", "pictures", "pair", "print")

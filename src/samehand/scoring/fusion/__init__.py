@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from samehand.core.evidence import Evidence
+from samehand.core.settings import setting
 from samehand.corpus import Corpus
-from samehand.evidence import Evidence
-from samehand.runtime import Run
+from samehand.runtime.run import Run
 from samehand.scoring import Scorer
 from samehand.scoring.fusion import large
 from samehand.scoring.fusion.comparison import compare_texts
 from samehand.scoring.fusion.model import load_model
-from samehand.settings import setting
 
 
 @dataclass(frozen=True)

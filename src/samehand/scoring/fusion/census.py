@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
-from samehand.evidence import Term, pair_position, square
-from samehand.linkage import average_linkage
+from samehand.core.arrays import Floats, Ints
+from samehand.core.evidence import Term, pair_position, square
+from samehand.features.grams import Similarity
+from samehand.features.measures import MEASURES
+from samehand.features.views import VIEWS
+from samehand.partition.linkage import average_linkage
 from samehand.scoring.fusion.comparison import Comparison
-from samehand.scoring.fusion.grams import Similarity
-from samehand.scoring.fusion.measures import MEASURES
-from samehand.scoring.fusion.views import VIEWS
 
 SIZE_SIGNS = ("texts", "few texts")
 

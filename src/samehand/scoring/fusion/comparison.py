@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
-from samehand.evidence import Term, condense, square
-from samehand.jit import kernel
-from samehand.runtime import Run
-from samehand.scoring.fusion.grams import Similarity
-from samehand.scoring.fusion.measures import measure
-from samehand.scoring.fusion.tokens import tokenise
-from samehand.scoring.fusion.views import VIEWS
+from samehand.core.arrays import Floats, Ints
+from samehand.core.evidence import Term, condense, square
+from samehand.features.grams import Similarity
+from samehand.features.measures import measure
+from samehand.features.tokens import tokenise
+from samehand.features.views import VIEWS
+from samehand.runtime.jit import kernel
+from samehand.runtime.run import Run
 
 MEASURES_TERM = Term("measures", "style", "Sentence length, and how often each kind of mark is used")
 

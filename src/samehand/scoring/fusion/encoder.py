@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from samehand.arrays import Floats
-from samehand.errors import SamehandError
-from samehand.runtime import Run
+from samehand.core.arrays import Floats
+from samehand.core.errors import SamehandError
+from samehand.runtime.run import Run
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WINDOW = 126  # tokens

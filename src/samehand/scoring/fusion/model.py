@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from samehand.arrays import Floats
-from samehand.errors import SamehandError
-from samehand.evidence import Evidence, Term, share_of_pairs, shift_to_share, sigmoid
+from samehand.core.arrays import Floats
+from samehand.core.errors import SamehandError
+from samehand.core.evidence import Evidence, Term, share_of_pairs, shift_to_share, sigmoid
 from samehand.scoring.fusion.census import Signs, read_signs
 from samehand.scoring.fusion.comparison import Comparison
 from samehand.scoring.fusion.prior import prior_counts

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samehand.arrays import Floats
+from samehand.core.arrays import Floats
+from samehand.core.evidence import Evidence, Term, condense
+from samehand.core.settings import setting
 from samehand.corpus import Corpus
-from samehand.evidence import Evidence, Term, condense
-from samehand.runtime import Run
+from samehand.features.grams import Similarity, centred_cosines
+from samehand.runtime.run import Run
 from samehand.scoring import Scorer
 from samehand.scoring.fusion.comparison import Comparison, compare_texts
 from samehand.scoring.fusion.encoder import DEFAULT_ENCODER, Encoder
-from samehand.scoring.fusion.grams import Similarity, centred_cosines
 from samehand.scoring.fusion.model import load_model
-from samehand.settings import setting
 
 MEANING = Term("meaning", "topic", "What the texts are about, as a pretrained encoder sees it")
 

@@ -6,7 +6,7 @@ benchmarks and of everyday questions, each at the size at which it usually comes
 
 import numpy as np
 
-from samehand.arrays import Array, Floats
+from samehand.core.arrays import Array, Floats
 
 # Each shape's weight, its usual number of texts, and the standard deviation of that number's logarithm.
 SHAPES = {

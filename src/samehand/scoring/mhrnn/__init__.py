@@ -8,18 +8,18 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Array
+from samehand.core.arrays import Array
+from samehand.core.errors import SamehandError
+from samehand.core.evidence import Evidence
+from samehand.core.settings import setting
 from samehand.corpus import Corpus
-from samehand.errors import SamehandError
-from samehand.evidence import Evidence
-from samehand.runtime import Run, derive_seed
+from samehand.runtime.run import Run, derive_seed
 from samehand.scoring import Scorer
 from samehand.scoring.mhrnn import links
 from samehand.scoring.mhrnn.alphabet import FEWEST_SYMBOLS, learn_alphabet, long_enough, normalise, restrict
 from samehand.scoring.mhrnn.controls import Pools, choose_controls, read_controls
 from samehand.scoring.mhrnn.ensembles import ENSEMBLES, VALIDATION_TEXTS, language_code
 from samehand.scoring.mhrnn.training import Task, measure
-from samehand.settings import setting
 
 # For all the collections of one language together, since they share their networks.
 MOST_HEADS = 2000

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import regex
 
-from samehand.arrays import Ints
+from samehand.core.arrays import Ints
 
 CAPITAL, MASK = "¹", "°"
 OTHER_LETTER = "ª"  # like the capital's marker, it never survives NFKD, so no text holds one

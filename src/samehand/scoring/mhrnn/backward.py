@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints
 from samehand.scoring.mhrnn.forward import States, copy_state, predict, step
 from samehand.scoring.mhrnn.products import adagrad, add_dots, add_outer, combine, routine
 from samehand.scoring.mhrnn.simd import LANES, load, padded_zeros, store, total, zeros

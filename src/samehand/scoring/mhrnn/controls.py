@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from samehand.copies import find_copies
+from samehand.core.errors import SamehandError, counted
 from samehand.corpus import from_texts, read_corpus
-from samehand.errors import SamehandError, counted
+from samehand.features.copies import find_copies
 from samehand.scoring.mhrnn.alphabet import long_enough
 from samehand.scoring.mhrnn.ensembles import language_code
 

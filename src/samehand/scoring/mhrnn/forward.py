@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints
 from samehand.scoring.mhrnn.products import MOST_BITS, combine, exponentiate, inlined, routine
 from samehand.scoring.mhrnn.simd import LANES, at_least, load, padded_zeros, sqrt, store
 

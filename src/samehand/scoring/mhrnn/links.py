@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from samehand.arrays import Floats
-from samehand.evidence import condense
+from samehand.core.arrays import Floats
+from samehand.core.evidence import condense
 
 
 def excess_entropy(entropy: Floats, difficulty: Floats | None) -> Floats:

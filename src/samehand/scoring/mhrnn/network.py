@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints
 from samehand.scoring.mhrnn.backward import Lessons, Scratch, Weights, learn
 from samehand.scoring.mhrnn.ensembles import Design
 from samehand.scoring.mhrnn.forward import States, add_costs, copy_state, read

@@ -6,8 +6,8 @@ Most hidden units are silent at any moment, so a state is a list of its active `
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
-from samehand.jit import kernel
+from samehand.core.arrays import Floats, Ints
+from samehand.runtime.jit import kernel
 from samehand.scoring.mhrnn.simd import (
     LANES,
     as_exponent,

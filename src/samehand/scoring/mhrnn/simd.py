@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-from samehand.arrays import Floats
+from samehand.core.arrays import Floats
 
 LANES = 16  # floats in a cache line; every row is a whole number of these
 _LINE, _WHOLE = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)

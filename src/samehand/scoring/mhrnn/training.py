@@ -8,8 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from samehand.arrays import Array, Floats, Ints
-from samehand.runtime import Run
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.runtime.run import Run
 from samehand.scoring.mhrnn.alphabet import FEWEST_SYMBOLS, encode, mask_rare_words
 from samehand.scoring.mhrnn.ensembles import Design
 from samehand.scoring.mhrnn.network import Network

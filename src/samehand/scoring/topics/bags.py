@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Array, Ints
-from samehand.tokens import commonest
+from samehand.core.arrays import Array, Ints
+from samehand.features.words import commonest
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln
 
-from samehand.arrays import Array, Floats, Ints
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.core.settings import setting
+from samehand.features.words import tokenise, words
 from samehand.scoring.topics.bags import Bags, Topics
 from samehand.scoring.topics.draws import INDEX, lean_kernel, uniform
 from samehand.scoring.topics.model import TopicModel
-from samehand.settings import setting
-from samehand.tokens import tokenise, words
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from samehand.arrays import Array
-from samehand.jit import kernel
+from samehand.core.arrays import Array
+from samehand.runtime.jit import kernel
 
 Index = Any  # a whole number inside a kernel, of whichever width and sign
 INDEX = np.uint32  # unsigned, so that kernels need not look out for negative indices

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from samehand.arrays import Array, Floats
+from samehand.core.arrays import Array, Floats
 from samehand.scoring.topics.draws import lean_kernel, uniform
 from samehand.scoring.topics.moves import move_table, move_tokens, seat_tokens
 from samehand.scoring.topics.seating import ALPHA, GAMMA, Constants, Seating

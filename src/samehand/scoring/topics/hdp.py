@@ -8,12 +8,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from samehand.runtime import Run
+from samehand.core.settings import setting
+from samehand.features.words import tokenise
+from samehand.runtime.run import Run
 from samehand.scoring.topics.bags import Bags
 from samehand.scoring.topics.hdp_chain import PRIORS, HdpChain
 from samehand.scoring.topics.model import STATES, Job, TopicModel, visit
-from samehand.settings import setting
-from samehand.tokens import tokenise
 
 HELD_OUT = 10  # one token in this many
 TRIAL_ITERATIONS = 1000

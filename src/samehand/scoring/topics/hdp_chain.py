@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln
 
-from samehand.arrays import Floats, Ints
-from samehand.runtime import derive_seed
+from samehand.core.arrays import Floats, Ints
+from samehand.runtime.run import derive_seed
 from samehand.scoring.topics import franchise
 from samehand.scoring.topics.bags import Bags, Topics
 from samehand.scoring.topics.draws import INDEX

@@ -8,15 +8,15 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from samehand.arrays import Array, Floats
+from samehand.core.arrays import Array, Floats
+from samehand.core.errors import counted
+from samehand.core.evidence import Evidence, condense
+from samehand.core.settings import setting
 from samehand.corpus import Corpus
-from samehand.errors import counted
-from samehand.evidence import Evidence, condense
-from samehand.runtime import Progress, Run, derive_seed
+from samehand.features.words import cosines, log_entropy
+from samehand.runtime.run import Progress, Run, derive_seed
 from samehand.scoring import Scorer
 from samehand.scoring.topics.bags import Bags, Topics
-from samehand.settings import setting
-from samehand.tokens import cosines, log_entropy
 
 BURN_IN = 0.2  # the share of iterations left out of an average
 STATES = 200  # how many states an average takes from each chain

@@ -6,7 +6,7 @@ than tokens, so its tables are numbered like its tokens, from `starts[text]`.
 
 from typing import NamedTuple
 
-from samehand.arrays import Array, Floats, Ints
+from samehand.core.arrays import Array, Floats, Ints
 
 ALPHA, GAMMA = 0, 1
 

@@ -6,9 +6,9 @@ groups, links.py scores pairs in their light, and evidence.py runs it all.
 
 import math
 
+from samehand.core.evidence import Evidence
 from samehand.corpus import Corpus
-from samehand.evidence import Evidence
-from samehand.runtime import Run
+from samehand.runtime.run import Run
 from samehand.scoring.fusion.large import budget
 
 MOST_DENSE = 2000

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from samehand.errors import SamehandError
-from samehand.runtime import Run
+from samehand.core.errors import SamehandError
+from samehand.runtime.run import Run
 
 MOST_CHARACTERS = 8000  # read of one text; more would saturate the common features
 FEWEST_CHARACTERS = 200

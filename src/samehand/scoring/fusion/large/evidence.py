@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from samehand.arrays import Array, Floats, Ints
-from samehand.errors import SamehandError
-from samehand.evidence import Evidence, Term, logit, pair_position, shift_to_share, sigmoid
-from samehand.runtime import Run
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.core.errors import SamehandError
+from samehand.core.evidence import Evidence, Term, logit, pair_position, shift_to_share, sigmoid
+from samehand.runtime.run import Run
 from samehand.scoring.fusion.comparison import MEASURES_TERM
 from samehand.scoring.fusion.large import budget, rounds
 from samehand.scoring.fusion.large.features import Features, chosen_views, read_collection

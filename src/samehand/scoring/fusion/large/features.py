@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Array, Floats, Ints
-from samehand.jit import kernel
-from samehand.runtime import Run, derive_seed
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.features.measures import measure
+from samehand.features.tokens import tokenise
+from samehand.features.views import VIEWS, View
+from samehand.runtime.jit import kernel
+from samehand.runtime.run import Run, derive_seed
 from samehand.scoring.fusion.comparison import sample_text
 from samehand.scoring.fusion.large.rows import COUNT_BITS, Rows
-from samehand.scoring.fusion.measures import measure
-from samehand.scoring.fusion.tokens import tokenise
-from samehand.scoring.fusion.views import VIEWS, View
 
 GAP = "  "
 SHARD = 500_000  # characters

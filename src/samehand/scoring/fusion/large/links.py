@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints
 from samehand.scoring.fusion.large.model import chunks, columns
 from samehand.scoring.fusion.large.rounds import FITTED_GROUP, State, describe_collection
 from samehand.scoring.fusion.large.tables import distinct

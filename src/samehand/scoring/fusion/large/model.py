@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from samehand.arrays import Array, Floats
+from samehand.core.arrays import Array, Floats
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("model.json")

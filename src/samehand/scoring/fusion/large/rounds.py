@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Array, Floats, Ints, renumber
-from samehand.evidence import sigmoid
-from samehand.jit import kernel
-from samehand.runtime import Run
+from samehand.core.arrays import Array, Floats, Ints, renumber
+from samehand.core.evidence import sigmoid
+from samehand.partition.sparse_linkage import join
+from samehand.runtime.jit import kernel
+from samehand.runtime.run import Run
 from samehand.scoring.fusion.large.model import Judge, chunks, columns
 from samehand.scoring.fusion.large.search import nearest
 from samehand.scoring.fusion.large.space import CHANCES, Space, Units
 from samehand.scoring.fusion.large.tables import Table, distinct, ranks, summed
-from samehand.sparse_linkage import join
 
 RIVALS = 5
 FUSED = (-9, 12)  # the range in which fused scores are told apart

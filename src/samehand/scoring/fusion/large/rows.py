@@ -8,8 +8,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from samehand.arrays import Array, Floats, Ints
-from samehand.jit import kernel
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.runtime.jit import kernel
 
 # An entry is `feature << COUNT_BITS | count`, in 32 bits. A higher count is spread over several entries.
 COUNT_BITS = 6

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Array, Floats, Ints
-from samehand.jit import kernel
-from samehand.runtime import Run
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.runtime.jit import kernel
+from samehand.runtime.run import Run
 from samehand.scoring.fusion.large.features import LEVELS_PER_DOUBLING, SPREADS
 from samehand.scoring.fusion.large.rows import COUNT_BITS, MOST_COUNT, Rows, prefetch, span
 from samehand.scoring.fusion.large.space import Space, Units

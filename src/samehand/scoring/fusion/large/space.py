@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Array, Floats, Ints
-from samehand.runtime import Run
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.runtime.run import Run
 from samehand.scoring.fusion.large import features
 from samehand.scoring.fusion.large.features import SPREADS, USES, Features
 from samehand.scoring.fusion.large.rows import Rows, pool, products, totals

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints
 
 
 class Table(NamedTuple):

@@ -1,0 +1,176 @@
+"""Everything about one grouping of one collection. Storage and reports work from this alone."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from samehand.core.arrays import Floats, Ints, members, renumber
+from samehand.core.constraints import Constraints
+from samehand.core.errors import counted, name_some
+from samehand.core.evidence import Evidence, Term, logit
+from samehand.core.knowledge import Knowledge
+from samehand.corpus import Corpus, DocumentId
+from samehand.partition import Grouping
+from samehand.partition.pruning import keep_sure
+from samehand.partition.signatures import find_misfits
+
+OTHER_TEXTS = Term("other texts", "collection", "What the rest of the collection implies about this pair")
+WITH_ANSWERS = Term("other texts and answers", "answers", "What the other texts and your answers imply")
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """Texts are named by their position in the corpus, except inside `evidence` and `grouping`.
+
+    Those cover only the texts that could be scored, in the order of their hashes: row r is `scored[r]`.
+    """
+
+    corpus: Corpus
+    scored: Ints
+    evidence: Evidence
+    grouping: Grouping
+    knowledge: Knowledge
+    method: str
+    settings: Mapping[str, Any]
+    seed: int
+    versions: Mapping[str, str]
+    collection_warnings: tuple[str, ...]
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return (*self.collection_warnings, *self.evidence.warnings, *self.grouping.warnings, *self._doubts())
+
+    @cached_property
+    def constraints(self) -> Constraints:
+        return self.knowledge.constraints(self.corpus)
+
+    @cached_property
+    def rows(self) -> Ints:
+        """Each text's row in the evidence; -1 for a text that was not scored."""
+        rows = np.full(len(self.corpus), -1)
+        rows[self.scored] = np.arange(len(self.scored))
+        return rows
+
+    @cached_property
+    def labels(self) -> Ints:
+        """Each text's group: the largest is 0, and ties go by the texts' hashes, not their order."""
+        blocks, found = self.constraints.blocks, renumber(self.grouping.labels)
+        if (least := self.knowledge.min_probability) and len(found):
+            pairs = self.evidence.pair_indices()
+            found = keep_sure(found, renumber(blocks[self.scored]), pairs, self.scores, least)
+        of_block = len(blocks) + np.arange(len(blocks))  # unscored texts stay alone unless the user says
+        of_block[blocks[self.scored]] = found
+        groups = np.unique(of_block[blocks], return_inverse=True)[1]
+        return np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups]
+
+    @cached_property
+    def groups(self) -> list[Ints]:
+        return members(self.labels)
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """The known author of each group that has one."""
+        return {int(self.labels[position]): name for position, name in self.knowledge.known.items()}
+
+    @cached_property
+    def titles(self) -> list[str | int]:
+        """What each group is called: its known author, or else its number."""
+        taken = set(self.names.values())
+        return [
+            self.names.get(label, f"group {label}" if str(label) in taken else label)
+            for label in range(len(self.groups))
+        ]
+
+    @cached_property
+    def misfits(self) -> dict[int, str | None]:
+        """The signed texts unlike their author's others, each with the author that it is nearer, if any."""
+        known = self.knowledge.known
+        names = sorted(set(known.values()))
+        numbers = {name: number for number, name in enumerate(names)}
+        author_of = np.array(
+            [numbers[known[p]] if p in known else -1 for p in self.scored.tolist()], dtype=int
+        )
+        found = {int(self.scored[row]): by for row, by in find_misfits(self.evidence, author_of).items()}
+        return {position: None if by is None else names[by] for position, by in sorted(found.items())}
+
+    def _doubts(self) -> Iterator[str]:
+        """About the known authors."""
+        known = self.knowledge.known
+        if not known:
+            return
+        if self.misfits:
+            listed = (
+                f"{self.corpus.ids[position]} (signed {known[position]}{f', nearer to {by}' if by else ''})"
+                for position, by in self.misfits.items()
+            )
+            yield (
+                f"Unlike their author's other texts: {counted(len(self.misfits), 'signed text')}, "
+                f"{name_some(listed)}. Each is kept with its author; check the signature."
+            )
+        spellings = defaultdict(set)
+        for name in known.values():
+            spellings[" ".join(name.casefold().split())].add(name)
+        if alike := sorted(" and ".join(sorted(names)) for names in spellings.values() if len(names) > 1):
+            yield f"Taken as different authors: {name_some(alike)}. If they are one, spell them alike."
+
+    @property
+    def scores(self) -> Floats:
+        """The final score of each of the evidence's pairs; NaN where the method lists none."""
+        return self.evidence.scores if self.grouping.scores is None else self.grouping.scores
+
+    @cached_property
+    def confidence(self) -> Floats:
+        """NaN where there is none: for a text that was not scored, or without probabilities."""
+        confidence = np.full(len(self.corpus), np.nan)
+        if self.evidence.kind == "probability":
+            labels, size = renumber(self.labels[self.scored]), self.evidence.size
+            blocks = self.constraints.blocks[self.scored]
+            ends = np.concatenate(self.evidence.pair_indices())
+            scores = np.tile(np.nan_to_num(self.scores), 2)
+            others = np.roll(ends, len(self.scores))
+            inside = (labels[ends] == labels[others]) & (blocks[ends] != blocks[others])
+            answered = np.bincount(blocks)[blocks] - 1  # counted apart, as a large collection lists few
+            mates = np.bincount(labels)[labels] - 1
+            together = (answered + np.bincount(ends[inside], scores[inside], size)) / np.maximum(mates, 1)
+            alone = self.grouping.alone
+            if alone is None:
+                alone = np.exp(np.bincount(ends, np.log(np.maximum(1 - scores, 1e-30)), size))
+            confidence[self.scored] = np.where(mates > 0, together, alone)
+        return confidence
+
+    def links(self, top: int | None = None) -> Iterator[tuple[DocumentId, DocumentId, float]]:
+        """Scored pairs, best first."""
+        order = np.argsort(-self.scores, kind="stable")[: np.count_nonzero(~np.isnan(self.scores))][:top]
+        first, second = np.sort([self.scored[ends[order]] for ends in self.evidence.pair_indices()], axis=0)
+        ids = self.corpus.ids
+        for a, b, score in zip(first.tolist(), second.tolist(), self.scores[order].tolist(), strict=True):
+            yield ids[a], ids[b], score
+
+    def pair(self, a: int, b: int) -> int | None:
+        """Where two different texts stand among the evidence's pairs; None if they were not scored."""
+        i, j = int(self.rows[a]), int(self.rows[b])
+        return None if min(i, j) < 0 else self.evidence.position(i, j)
+
+    def score(self, a: int, b: int) -> float:
+        if a == b:
+            return 1.0
+        if (pair := self.pair(a, b)) is None:
+            return float(self.constraints.blocks[a] == self.constraints.blocks[b])
+        return float(np.nan_to_num(self.scores[pair]))
+
+    def contributions(self, a: int, b: int) -> list[tuple[Term, float]]:
+        """The terms whose sum is a pair's log-odds. The last is infinite where the user has answered."""
+        pair = self.pair(a, b)
+        if pair is None or self.evidence.contributions is None:
+            return []
+        values = self.evidence.contributions[:, pair].astype(float)
+        with np.errstate(divide="ignore"):
+            rest = float(logit(np.array(self.score(a, b))) - values.sum())
+        last = WITH_ANSWERS if self.constraints else OTHER_TEXTS
+        return [*zip(self.evidence.terms, values.tolist(), strict=True), (last, rest)]

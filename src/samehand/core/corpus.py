@@ -1,0 +1,65 @@
+"""A collection of texts, however it was stored."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from samehand.core.errors import SamehandError, suggest
+
+DocumentId = str | int
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    ids: tuple[DocumentId, ...]
+    texts: tuple[str, ...]
+    metadata: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # columns; never evidence
+    formats: tuple[str, ...] = ()  # how each text was stored, where that is known
+    encodings: tuple[str, ...] = ()
+    sources: Mapping[str, str] = field(default_factory=dict)  # each file read: its path, its SHA-256
+    skipped: Mapping[str, str] = field(default_factory=dict)  # each file not read: its name, the reason
+    warnings: tuple[str, ...] = ()
+    language: str | None = None  # from a PAN data set's info.json
+    genre: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def hashes(self) -> tuple[str, ...]:
+        return tuple(hashlib.sha256(text.encode()).hexdigest() for text in self.texts)
+
+    @cached_property
+    def order_keys(self) -> tuple[str, ...]:
+        """Hashes that pass over line breaks, so that how a text was stored changes no order and no seed."""
+        return tuple(
+            hashlib.sha256(text.replace("\n", " ").encode()).hexdigest() if "\n" in text else digest
+            for text, digest in zip(self.texts, self.hashes, strict=True)
+        )
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {str(document): position for position, document in enumerate(self.ids)}
+
+    def position(self, document: DocumentId) -> int:
+        """Where an id stands. `7` and `"7"` are the same id, since files hold only the latter."""
+        if (position := self._positions.get(str(document))) is None:
+            hint = suggest(str(document), self._positions) or f" Ids here look like '{self.ids[0]}'."
+            raise SamehandError(f"No text has the id '{document}'.{hint}")
+        return position
+
+    def select(self, positions: Sequence[int]) -> Corpus:
+        def pick(column: Sequence) -> tuple:
+            return tuple(column[position] for position in positions) if column else ()
+
+        return replace(
+            self,
+            ids=pick(self.ids),
+            texts=pick(self.texts),
+            metadata={name: pick(column) for name, column in self.metadata.items()},
+            formats=pick(self.formats),
+            encodings=pick(self.encodings),
+        )

@@ -1,0 +1,115 @@
+"""What a scorer found about a collection: all that a partitioner may see."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from samehand.core.arrays import Array, Floats, Ints
+
+ScoreKind = Literal["probability", "similarity"]
+TermKind = Literal["style", "topic", "collection", "answers"]
+
+PER_TEXT = "per_text."  # arrays named so have a row for each text, and `Result.details` shows them
+
+
+@dataclass(frozen=True)
+class Term:
+    """One addend of a pair's log-odds."""
+
+    name: str
+    kind: TermKind
+    description: str
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Scores for pairs of texts, between 0 and 1; higher means more alike.
+
+    Pairs are (i, j) with i < j, sorted. `pairs` lists them, or is None when all are there: the order
+    of `numpy.triu_indices` and of SciPy's condensed matrices.
+    """
+
+    size: int
+    scores: Floats
+    kind: ScoreKind = "similarity"
+    pairs: Ints | None = None  # shape (2, pairs)
+    vectors: Floats | None = None  # a row for each text
+    terms: tuple[Term, ...] = ()
+    contributions: Floats | None = None  # shape (terms, pairs); a column adds up to the score's log-odds
+    arrays: Mapping[str, Array] = field(default_factory=dict)  # whatever else a method keeps, by name
+    details: Mapping[str, Any] = field(default_factory=dict)  # the same, as JSON values
+    warnings: tuple[str, ...] = ()
+
+    def pair_indices(self) -> tuple[Ints, Ints]:
+        first, second = np.triu_indices(self.size, 1) if self.pairs is None else self.pairs
+        return first, second
+
+    def position(self, i: int, j: int) -> int | None:
+        """Where a pair stands among the scores; None if it was not scored."""
+        i, j = min(i, j), max(i, j)
+        if self.pairs is None:
+            return pair_position(i, j, self.size)
+        start, stop = np.searchsorted(self.pairs[0], [i, i + 1])
+        place = int(start + np.searchsorted(self.pairs[1, start:stop], j))
+        return place if place < stop and self.pairs[1, place] == j else None
+
+    def matrix(self, values: Floats | None = None, diagonal: float = 1.0) -> Floats:
+        """The scores, or other values for each pair, as a symmetric table. Unscored pairs are 0."""
+        table = np.zeros((self.size, self.size))
+        table[self.pair_indices()] = self.scores if values is None else values
+        table += table.T
+        np.fill_diagonal(table, diagonal)
+        return table
+
+
+def condense(table: Array) -> Array:
+    """A square table's value for each pair, in the order of `Evidence.scores`."""
+    return table[~np.tri(len(table), dtype=bool)]
+
+
+def pair_position(first: Any, second: Any, size: int) -> Any:
+    """Where the pair `first < second` stands in what `condense` gives. Takes numbers or arrays."""
+    return first * (2 * size - first - 1) // 2 + second - first - 1
+
+
+def square(values: Floats, size: int) -> Floats:
+    """The reverse of `condense`, with 0 on the diagonal."""
+    table = np.zeros((size, size), dtype=values.dtype)
+    table[~np.tri(size, dtype=bool)] = values
+    return table + table.T
+
+
+def logit(probability: Floats) -> Floats:
+    return np.log(probability) - np.log1p(-probability)
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-np.maximum(log_odds, -80)))
+
+
+def share_of_pairs(texts: int) -> Floats:
+    """For 1 to `texts` authors, the expected share of pairs that are by one author.
+
+    Each author has one text, and the rest are dealt out unevenly (a Dirichlet with parameter 2).
+    """
+    authors = np.arange(1.0, texts + 1)
+    rest = texts - authors
+    return (rest * (rest - 1) * 3 / (2 * authors + 1) + 2 * rest) / (texts * (texts - 1))
+
+
+def shift_to_share(log_odds: Floats, share: float) -> float:
+    """What to add to all log-odds so that their mean probability is `share`."""
+    share = min(max(share, 1e-7), 1 - 1e-7)
+    sample = log_odds[:: 1 + len(log_odds) // 50_000].astype(float)
+    shift = float(logit(np.array(share)) - sample.mean())
+    for _ in range(30):
+        probabilities = sigmoid(sample + shift)
+        step = (share - probabilities.mean()) / max(np.mean(probabilities * (1 - probabilities)), 1e-12)
+        shift += float(np.clip(step, -2, 2))
+        if abs(step) < 1e-3:
+            break
+    return shift

@@ -1,0 +1,1 @@
+"""Warnings about a collection or a result."""

@@ -1,0 +1,71 @@
+"""Findings in plain words, the same in the terminal and in the report."""
+
+from samehand.core.analysis import Analysis
+from samehand.core.errors import counted
+
+SCALE = (
+    (0.95, "very likely"),
+    (0.75, "likely"),
+    (0.5, "more likely than not"),
+    (0.25, "doubtful"),
+    (0, "unlikely"),
+)
+SUPPORT = (
+    (10_000, "very strong"),
+    (1000, "strong"),
+    (100, "moderately strong"),
+    (10, "moderate"),
+    (2, "weak"),
+)
+
+
+def percent(probability: float) -> str:
+    """Only the user's own answers are certain, so nothing else rounds to 0% or 100%."""
+    if 0 < probability < 0.01 or 0.99 < probability < 1:
+        return "under 1%" if probability < 0.5 else "over 99%"
+    return f"{probability:.0%}"
+
+
+def in_words(probability: float) -> str:
+    words = next(words for least, words in SCALE if probability >= least)
+    return f"{words} ({percent(probability)})"
+
+
+def ratio_in_words(ratio: float) -> tuple[str, str]:
+    """A likelihood ratio with its strength, and what it means."""
+    times = float(f"{max(ratio, 1 / ratio):.2g}")
+    shown = f"{times:,g}" if ratio >= 1 or times == 1 else f"1/{times:,g}"
+    strength = next((words for least, words in SUPPORT if times >= least), None)
+    if strength is None:
+        return (
+            f"Likelihood ratio {shown}: no support either way.",
+            "Texts this alike are about as probable from one person as from two.",
+        )
+    one, two = "the same person wrote them", "someone else from the population wrote the questioned one"
+    likelier, other, side = (one, two, "the same author") if ratio > 1 else (two, one, "different authors")
+    return (
+        f"Likelihood ratio {shown}: {strength} support for {side}.",
+        f"Texts this alike are about {times:,g} times as probable if {likelier} as if {other}.",
+    )
+
+
+def unit(analysis: Analysis) -> str:
+    """What was grouped."""
+    return "account" if analysis.knowledge.accounts else "text"
+
+
+def headline(analysis: Analysis) -> str:
+    groups = sum(len(group) > 1 for group in analysis.groups)
+    alone = len(analysis.groups) - groups
+    found = (
+        f"{counted(len(analysis.corpus), unit(analysis))}: {counted(groups, 'group')}, and {alone:,} alone."
+    )
+    if least := analysis.knowledge.min_probability:
+        found += f" Only groups at least {100 * least:g}% sure are kept."
+    if analysis.knowledge.authors is not None:
+        return f"{found} The number of authors was given as {analysis.knowledge.authors}."
+    if analysis.grouping.author_range is None:
+        return found
+    low, high = analysis.grouping.author_range
+    authors = counted(low, "author") if low == high else f"{low:,} to {high:,} authors"
+    return f"{found} Probably {authors} (90% range)."

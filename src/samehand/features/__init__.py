@@ -1,0 +1,1 @@
+"""Tokens, views and measures, shared by the scorers and the explanations."""

@@ -1,0 +1,112 @@
+"""Ways of rewriting texts as sequences of symbols, each of which keeps some habits and hides the rest."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from samehand.core.arrays import Array, Ints
+from samehand.features.grams import count_grams, number_grams
+from samehand.features.tokens import CAPITAL, HAN, LOWER, MARK, SPACE, UPPER, Tokens
+from samehand.runtime.jit import kernel
+
+COMMON_WORDS = 60  # at most this many stand in for a language's function words,
+COMMON_SHARE = 0.25  # each of them in at least this share of the texts
+STEM = 5  # letters
+
+
+class Stream(NamedTuple):
+    symbols: Array
+    bounds: Ints  # text t is symbols[bounds[t]:bounds[t + 1]]
+    tokens: Ints | None  # the token behind each symbol; None where symbols stand for characters
+
+
+def characters(tokens: Tokens) -> Stream:
+    return Stream(tokens.characters, tokens.bounds, None)
+
+
+def masked(tokens: Tokens) -> Stream:
+    """The characters, with the letters of all but the commonest words blanked out."""
+    return Stream(tokens.characters * np.repeat(~_is_content(tokens), tokens.lengths), tokens.bounds, None)
+
+
+def frames(tokens: Tokens) -> Stream:
+    """Marks and the commonest words; of any other word, only its case."""
+    symbols = tokens.hashes * ~_is_content(tokens) + tokens.kinds
+    return _keep(tokens, symbols, tokens.kinds != SPACE)
+
+
+def words_and_marks(tokens: Tokens) -> Stream:
+    return _keep(tokens, tokens.hashes, tokens.kinds != SPACE)
+
+
+def short_words(tokens: Tokens) -> Stream:
+    return _keep(tokens, tokens.hashes + tokens.kinds, (tokens.kinds >= LOWER) & (tokens.lengths < STEM))
+
+
+def stems(tokens: Tokens) -> Stream:
+    long = (tokens.kinds >= LOWER) & (tokens.lengths >= STEM) | (tokens.kinds == HAN)
+    stream = _keep(tokens, tokens.hashes, long)
+    return stream._replace(symbols=_beginnings(tokens.folded, tokens.starts[long], tokens.lengths[long]))
+
+
+def names(tokens: Tokens) -> Stream:
+    capitalised = (tokens.kinds == CAPITAL) | (tokens.kinds == UPPER)
+    return _keep(tokens, tokens.hashes, capitalised & ~_opens_clause(tokens))
+
+
+def clause_openers(tokens: Tokens) -> Stream:
+    return _keep(tokens, tokens.hashes, _opens_clause(tokens))
+
+
+def shapes(tokens: Tokens) -> Stream:
+    """Marks and spaces as they are; of a word, only its case or script."""
+    return Stream(_shapes(tokens), tokens.text_starts, np.arange(len(tokens.kinds)))
+
+
+def marks_in_place(tokens: Tokens) -> Stream:
+    """Each mark, together with the shapes before and after it."""
+    stream = _keep(tokens, tokens.hashes, tokens.kinds == MARK)
+    assert stream.tokens is not None
+    shape, at = np.pad(_shapes(tokens), 2), stream.tokens + 2
+    beyond_space = shape[at + 2] * (shape[at + 1] == SPACE)
+    return stream._replace(
+        symbols=((shape[at - 1] * 31 + shape[at]) * 1000003 + shape[at + 1]) * 131 + beyond_space
+    )
+
+
+def _keep(tokens: Tokens, symbols: Array, wanted: Array) -> Stream:
+    kept = np.flatnonzero(wanted)
+    return Stream(
+        symbols.take(kept).astype(np.uint32, copy=False), np.searchsorted(kept, tokens.text_starts), kept
+    )
+
+
+def _shapes(tokens: Tokens) -> Array:
+    return tokens.hashes * (tokens.kinds == MARK) + tokens.kinds
+
+
+def _opens_clause(tokens: Tokens) -> Array:
+    """The words that follow a mark, with or without a space."""
+    kinds = np.pad(tokens.kinds, (2, 0))
+    pause = kinds == MARK
+    return (tokens.kinds >= LOWER) & (pause[1:-1] | pause[:-2] & (kinds[1:-1] == SPACE))
+
+
+def _is_content(tokens: Tokens) -> Array:
+    """The words that are not among the collection's commonest. With no word list, any language works."""
+    is_word = tokens.kinds >= LOWER
+    symbols, bounds, _ = _keep(tokens, tokens.hashes, is_word)
+    numbers, count = number_grams(symbols, bounds, 1)
+    merit = count_grams(symbols, bounds, 1).spread + 1 - 1 / np.bincount(numbers, minlength=count)
+    least = max(2, COMMON_SHARE * (len(bounds) - 1), *np.sort(merit)[-COMMON_WORDS:][:1])
+    is_word[is_word] = (merit < least).take(numbers)
+    return is_word
+
+
+@kernel()
+def _beginnings(folded: Array, starts: Ints, lengths: Ints) -> Array:
+    values = np.zeros(len(starts), np.uint32)
+    for word in range(len(starts)):
+        for place in range(starts[word], starts[word] + min(lengths[word], STEM)):
+            values[word] = values[word] * 1000003 + folded[place]
+    return values

@@ -1,0 +1,112 @@
+"""Texts as flat arrays of characters and tokens, in any script."""
+
+import threading
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from samehand.core.arrays import Array, Ints
+from samehand.runtime.jit import kernel
+
+# What a character or a token is. Words are LOWER and above; from HAN on, each character is a word.
+SPACE, MARK, DIGITS, LOWER, CAPITAL, UPPER, ACCENT, HAN, HIRAGANA, KATAKANA, UNSPACED = range(1, 12)
+
+_UNSPACED_SCRIPTS = {
+    "CJK": HAN,
+    "IDEOGRAPHIC": HAN,
+    "HIRAGANA": HIRAGANA,
+    "KATAKANA": KATAKANA,
+} | dict.fromkeys(("THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN"), UNSPACED)
+_JOINERS = "\u200c\u200d"  # inside Persian and Indic words
+
+# Filled as characters turn up: classifying all of Unicode would take longer than most runs.
+_KINDS = np.zeros(0x110000, dtype=np.uint8)
+_FOLDED = np.zeros(0x110000, dtype=np.uint32)
+_FILLING = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """Text t is `characters[bounds[t]:bounds[t + 1]]`. Tokens cover it without gaps, spaces included."""
+
+    characters: Array
+    folded: Array  # in lower case, with every digit as 7
+    bounds: Ints
+    starts: Ints  # each token's first character
+    lengths: Ints
+    kinds: Array
+    hashes: Array  # of each token's folded characters
+
+    @cached_property
+    def text_starts(self) -> Ints:
+        """Like `bounds`, but counting tokens."""
+        return np.searchsorted(self.starts, self.bounds)
+
+    @cached_property
+    def initials(self) -> Array:
+        return self.folded.take(self.starts)
+
+
+def tokenise(texts: Sequence[str]) -> Tokens:
+    # Line breaks say too much about how a text was stored: a PDF or a mail program moves them.
+    joined = "".join(texts).replace("\n", " ")
+    characters = np.frombuffer(bytearray(joined, "utf-32-le", "replace"), dtype=np.uint32)
+    bounds = np.cumsum([0, *map(len, texts)])
+    with _FILLING:
+        for code in _unseen(characters, _KINDS):
+            _KINDS[code] = kind = _kind(chr(code))
+            _FOLDED[code] = ord("7" if kind == DIGITS else chr(code).casefold()[0])
+    folded = _FOLDED.take(characters)
+    starts, kinds, hashes = _scan(_KINDS.take(characters), folded, bounds)
+    return Tokens(characters, folded, bounds, starts[:-1], np.diff(starts), kinds, hashes)
+
+
+def _kind(character: str) -> int:
+    category = unicodedata.category(character)
+    if character.isspace():
+        return SPACE
+    if category[0] == "M" or character in _JOINERS:
+        return ACCENT
+    if category[0] == "L":
+        script = unicodedata.name(character, "?").replace("-", " ").split()[0]
+        return _UNSPACED_SCRIPTS.get(script, CAPITAL if category in ("Lu", "Lt") else LOWER)
+    return DIGITS if category == "Nd" else MARK
+
+
+@kernel()
+def _unseen(characters: Array, kinds: Array) -> list[int]:
+    unseen = []
+    for code in characters:
+        if kinds[code] == 0:
+            kinds[code] = MARK
+            unseen.append(code)
+    return unseen
+
+
+@kernel()
+def _scan(kind_of: Array, folded: Array, bounds: Ints) -> tuple[Ints, Array, Array]:
+    starts = np.empty(len(folded) + 1, np.int32)
+    kinds, hashes = np.empty(len(folded), np.uint8), np.empty(len(folded), np.uint32)
+    count = 0
+    for text in range(len(bounds) - 1):
+        place, stop = bounds[text], bounds[text + 1]
+        while place < stop:
+            starts[count] = place
+            kind = LOWER if kind_of[place] == ACCENT else kind_of[place]
+            value = np.uint32(folded[place] * 0x9E3779B1)
+            place += 1
+            while place < stop:
+                following = kind_of[place]
+                if LOWER <= kind <= UPPER and LOWER <= following <= CAPITAL:
+                    kind = UPPER if following == CAPITAL else kind
+                elif following != ACCENT and not following == kind == DIGITS:
+                    break
+                value = np.uint32((value ^ (value >> 15) ^ folded[place]) * 0x85EBCA6B + 1)
+                place += 1
+            kinds[count], hashes[count] = kind, value
+            count += 1
+    starts[count] = len(folded)
+    return starts[: count + 1], kinds[:count], hashes[:count]

@@ -1,0 +1,51 @@
+"""The views: each counts one kind of n-gram, and gives a similarity for every pair of texts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from samehand.core.evidence import Term
+from samehand.features import streams
+from samehand.features.grams import Counts, Similarity, compare, count_grams, rarity_weights
+from samehand.features.tokens import Tokens
+
+Family = Literal["characters", "small words", "marks", "content"]
+
+
+@dataclass(frozen=True)
+class View:
+    name: str
+    family: Family
+    stream: Callable[[Tokens], streams.Stream]
+    order: int
+    rarity: float  # the power of the inverse document frequency
+    description: str
+
+    @property
+    def term(self) -> Term:
+        return Term(self.name, "topic" if self.family == "content" else "style", self.description)
+
+    def count(self, tokens: Tokens) -> Counts:
+        symbols, bounds, _ = self.stream(tokens)
+        return count_grams(symbols, bounds, self.order)
+
+    def compare(self, tokens: Tokens) -> Similarity:
+        counts = self.count(tokens)
+        return compare(counts, rarity_weights(counts, self.rarity))
+
+
+VIEWS = (
+    View("character pairs", "characters", streams.characters, 2, 2, "Unusual pairs of letters and marks"),
+    View("character triples", "characters", streams.characters, 3, 1, "Spelling, endings and spacing"),
+    View("common words", "small words", streams.masked, 3, 1, "The commonest words and what is around them"),
+    View("sentence frames", "small words", streams.frames, 2, 1, "The order of common words and marks"),
+    View("short words", "small words", streams.short_words, 1, 0, "Words of up to four letters"),
+    View("clause openings", "small words", streams.clause_openers, 1, 0, "The words that follow a mark"),
+    View("punctuation", "marks", streams.marks_in_place, 1, 2, "Marks, and the spaces and case around them"),
+    View("rhythm", "marks", streams.shapes, 8, 0, "Patterns of words, capitals and marks"),
+    View("character runs", "content", streams.characters, 5, 0, "Runs of five characters"),
+    View("vocabulary", "content", streams.words_and_marks, 1, 1, "Words, the rarer ones counting more"),
+    View("word pairs", "content", streams.words_and_marks, 2, 1, "Pairs of words"),
+    View("word stems", "content", streams.stems, 1, 1, "The beginnings of longer words"),
+    View("names", "content", streams.names, 1, 1, "Capitalised words inside clauses"),
+)

@@ -1,0 +1,110 @@
+"""The one table of methods: a name, a scorer, a partitioner, their settings."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+from samehand.core import settings
+from samehand.core.errors import SamehandError, suggest
+from samehand.partition import Partitioner
+from samehand.scoring import Scorer
+
+
+class Row(NamedTuple):
+    scorer: str  # under samehand.scoring; imported only when the method is used
+    partitioner: str
+    summary: str
+
+
+METHODS = {
+    "fusion": Row("fusion:Fusion", "posterior", "Several views of style, as calibrated probabilities."),
+    "fusion-neural": Row("fusion.neural:NeuralFusion", "posterior", "fusion, plus a pretrained encoder."),
+    "mhrnn": Row("mhrnn:Mhrnn", "pair-first", "Bagnall's multi-headed character RNN (PAN 2016)."),
+    "hdp": Row("topics:Hdp", "kmeans", "Trad and Spiliopoulou's HDP topics, with k-means or COP-KMeans."),
+    "btm": Row("topics:Btm", "kmeans", "The same framework with the biterm topic model."),
+    "logentropy": Row("logentropy:LogEntropy", "tree", "Gómez-Adorno et al.'s n-grams (PAN 2017)."),
+    "delta": Row("delta:Delta", "tree", "Burrows's, Eder's or cosine Delta on the commonest words."),
+    "singletons": Row("chance:NoScores", "cowardly", "Every text alone."),
+    "random": Row(
+        "chance:RandomScores", "random-k", "A random k, then random labels (the HDP paper's BL_r)."
+    ),
+    "random-pan": Row(
+        "chance:RandomScores", "random-n", "Random labels from 1 to n (PAN's random baseline)."
+    ),
+    "zero-effort": Row("chance:RandomScores", "cowardly", "Every text alone, all links in random order."),
+}
+
+PARTITIONERS = {  # under samehand.partition
+    "posterior": "posterior:Posterior",
+    "tree": "tree:TreeCut",
+    "kmeans": "kmeans:KMeans",
+    "cowardly": "chance:Cowardly",
+    "single-link": "threshold:SingleLink",
+    "cluster-aware": "threshold:ClusterAware",
+    "pair-first": "threshold:PairFirst",
+    "random-k": "chance:RandomK",
+    "random-n": "chance:RandomN",
+}
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    scorer: Scorer
+    partitioner_name: str
+    partitioner: Partitioner
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        values = vars(self.scorer) | {"partitioner": self.partitioner_name} | vars(self.partitioner)
+        return {settings.spell(name): value for name, value in values.items()}
+
+
+def parse_method(text: str) -> Method:
+    """The method that `NAME[:KEY=VALUE,...]` describes."""
+    name, _, rest = str(text).partition(":")
+    options = {}
+    for option in filter(None, rest.split(",")):
+        key, equals, value = option.partition("=")
+        if not equals:
+            raise SamehandError(f"'{option}' in the method '{text}' needs a value, as in {option}=VALUE.")
+        options[key.strip()] = value.strip()
+    return build_method(name.strip(), options)
+
+
+def build_method(name: str, options: dict[str, str]) -> Method:
+    row = _look_up("method", name, METHODS)
+    options = {key.replace("-", "_"): value for key, value in options.items()}
+    partitioner_name = options.pop("partitioner", row.partitioner)
+    scorer = resolve_name(f"samehand.scoring.{row.scorer}")
+    partitioner = resolve_name(
+        f"samehand.partition.{_look_up('partitioner', partitioner_name, PARTITIONERS)}"
+    )
+
+    known = [field.name for part in (scorer, partitioner) for field in dataclasses.fields(part)]
+    for key in options:
+        if key not in known:
+            spelt = [*map(settings.spell, known), "partitioner"]
+            raise SamehandError(
+                f"{name} has no option '{key}'.{suggest(key, spelt)} Its options: {', '.join(spelt)}."
+            )
+    gives = {"scores": True, "probabilities": scorer.kind == "probability", "vectors": scorer.gives_vectors}
+    if not gives[partitioner.needs]:
+        raise SamehandError(
+            f"The partitioner {partitioner_name} needs {partitioner.needs}, which {name} does not give. "
+            f"Use another, such as {row.partitioner}."
+        )
+    return Method(
+        name, settings.build(scorer, options), partitioner_name, settings.build(partitioner, options)
+    )
+
+
+def _look_up(what: str, name: str, table: dict[str, Any]) -> Any:
+    if name not in table:
+        raise SamehandError(
+            f"There is no {what} '{name}'.{suggest(name, table)} Choose from {', '.join(table)}."
+        )
+    return table[name]

@@ -1,0 +1,48 @@
+"""Pooling the texts of each account, so that it is accounts that are compared."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from samehand.core.errors import counted, name_some
+from samehand.corpus import Corpus
+from samehand.corpus.splitting import WHOLE
+
+
+def pool(corpus: Corpus, accounts: Sequence[str]) -> tuple[Corpus, dict[str, int]]:
+    """A text for each account, and where each original id went. A text with no account stays by itself."""
+    taken, held = set(accounts), defaultdict(list)
+    for position, account in enumerate(accounts):
+        if not account:
+            account = str(corpus.ids[position])
+            while account in taken:
+                account += " (no account)"
+            taken.add(account)
+        held[account].append(position)
+
+    def shared(cells: Sequence[str]) -> tuple[str, ...]:
+        values = ({cells[position] for position in group} - {""} for group in held.values())
+        return tuple(found.pop() if len(found) == 1 else "" for found in values) if cells else ()
+
+    warnings = []
+    if loose := [document for document, account in zip(corpus.ids, accounts, strict=True) if not account]:
+        warnings.append(
+            f"No account, so compared singly: {counted(len(loose), 'text')} ({name_some(loose)})."
+        )
+    pooled = replace(
+        corpus,
+        ids=tuple(held),
+        texts=tuple(join([corpus.texts[position] for position in group]) for group in held.values()),
+        metadata={name: shared(cells) for name, cells in corpus.metadata.items() if name != WHOLE},
+        formats=shared(corpus.formats),
+        encodings=shared(corpus.encodings),
+        warnings=(*corpus.warnings, *warnings),
+    )
+    places = {position: place for place, group in enumerate(held.values()) for position in group}
+    return pooled, {str(document): places[position] for position, document in enumerate(corpus.ids)}
+
+
+def join(texts: Sequence[str]) -> str:
+    """Each text once, in an order that owes nothing to the input's."""
+    return "\n".join(sorted(set(texts) - {""}, key=lambda text: (zlib.crc32(text.encode()), text)))

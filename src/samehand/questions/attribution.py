@@ -1,0 +1,118 @@
+"""Which known author wrote each of the other texts."""
+
+import numpy as np
+
+from samehand.core.analysis import Analysis
+from samehand.core.arrays import Ints
+from samehand.core.evidence import Evidence
+from samehand.core.knowledge import NOBODY
+from samehand.corpus import format_csv
+from samehand.partition.signatures import by_author
+
+ALWAYS_LISTED = 5  # authors for each text; more are listed only from WORTH_LISTING up
+WORTH_LISTING = 0.01
+LEAST_DOUBT = 0.005  # that the author is none of the known ones, unless the user has said
+FEWEST_TO_CHECK = 20  # signed texts
+
+Candidates = dict[str, float | None]
+
+
+def attribute(analysis: Analysis) -> dict[int, Candidates]:
+    """For each scored text that is not signed, its likely authors and NOBODY, the likeliest first.
+
+    A method without probabilities gives None for each, and lists only the author of the text's group.
+    """
+    known = analysis.knowledge.known
+    if not known:
+        return {}
+    unsigned = sorted(set(analysis.scored.tolist()) - known.keys())
+    groups = {position: analysis.names.get(int(analysis.labels[position])) for position in unsigned}
+    if analysis.evidence.kind != "probability":
+        return {position: dict.fromkeys([name or NOBODY, NOBODY]) for position, name in groups.items()}
+
+    blocks, apart = analysis.constraints.blocks, analysis.constraints.apart
+    name_of_block = {int(blocks[position]): name for position, name in known.items()}
+    is_named = np.isin(np.arange(analysis.constraints.block_count), list(name_of_block))
+    refused = np.bincount(apart[is_named[apart[:, ::-1]]], minlength=len(is_named))
+    scored_blocks = blocks[analysis.scored]
+    author_of = np.where(is_named[scored_blocks], scored_blocks, -1)
+    means = by_author(analysis.evidence, analysis.scores, author_of)
+    strangers = 1.0 if analysis.evidence.pairs is None else _share_of_strangers(analysis.evidence, author_of)
+    starts = np.searchsorted(means.rows, np.arange(len(scored_blocks) + 1))
+
+    found: dict[int, Candidates] = {}
+    for position in unsigned:
+        block, row = int(blocks[position]), analysis.rows[position]
+        if block in name_of_block:
+            found[position] = {name_of_block[block]: 1.0, NOBODY: 0.0}
+            continue
+        own = slice(starts[row], starts[row + 1])
+        chances = dict(
+            zip(map(name_of_block.get, means.authors[own]), means.values[own].tolist(), strict=True)
+        )
+        if groups[position] is not None:  # in a large collection it may have joined through other texts
+            chances.setdefault(groups[position], float(analysis.confidence[position]))
+        found[position] = _ranked(chances, strangers, all_refused=refused[block] == len(name_of_block))
+    return found
+
+
+def _share_of_strangers(evidence: Evidence, author_of: Ints) -> float:
+    """Of the texts with no link to a known author, the share that is by none of them.
+
+    A large collection lists only some of the true links. The signed texts show how many are missed.
+    """
+    means = by_author(evidence, evidence.scores, author_of)
+    is_own, signed = means.authors == author_of[means.rows], author_of >= 0
+    checkable = np.count_nonzero(np.bincount(author_of[signed])[author_of[signed]] > 1)
+    if checkable < FEWEST_TO_CHECK or signed.all():
+        return 1.0
+    found = max(means.values[is_own].sum() / checkable, 1e-3)
+    by_chance = means.values[signed[means.rows] & ~is_own].sum() / signed.sum()
+    linked = means.values[~signed[means.rows]].sum() / (~signed).sum()
+    by_known = np.clip((linked - by_chance) / found, 0, 0.8)  # never rule strangers out
+    return float((1 - by_known) / (1 - by_known * found))
+
+
+def _ranked(chances: dict, strangers: float, all_refused: bool) -> Candidates:
+    total, nobody = sum(chances.values()), 1.0
+    if not all_refused:
+        scale = (1 - LEAST_DOUBT) / max(total, 1 - LEAST_DOUBT)
+        chances = {name: chance * scale for name, chance in chances.items()}
+        nobody = strangers * (1 - max(total * scale, 1e-6))
+    ranked = sorted(chances.items(), key=lambda item: (-item[1], item[0]))
+    listed = ranked[:ALWAYS_LISTED] + [item for item in ranked[ALWAYS_LISTED:] if item[1] >= WORTH_LISTING]
+    return dict(sorted([(NOBODY, nobody), *listed], key=lambda item: -item[1]))
+
+
+def summary(analysis: Analysis) -> dict[str, object]:
+    """JSON values for result.json."""
+    if not analysis.knowledge.known:
+        return {}
+    ids = analysis.corpus.ids
+    return {
+        "names": [analysis.names.get(label) for label in range(len(analysis.groups))],
+        "attribution": {str(ids[position]): names for position, names in attribute(analysis).items()},
+        "misfits": [ids[position] for position in analysis.misfits],
+    }
+
+
+def file_names(known: bool, accounts: bool) -> list[str]:
+    """What `files` will give."""
+    return ["authors.csv"] * known + ["accounts.csv"] * accounts
+
+
+def files(analysis: Analysis) -> dict[str, bytes]:
+    """Tables for the result's folder, by name."""
+    ids, knowledge, tables = analysis.corpus.ids, analysis.knowledge, {}
+    if knowledge.known:
+        rows = (
+            (ids[position], name, chance)
+            for position, names in attribute(analysis).items()
+            for name, chance in names.items()
+        )
+        tables["authors.csv"] = format_csv(["document", "author", "probability"], rows)
+    if knowledge.accounts:
+        titles = [analysis.titles[label] for label in analysis.labels]
+        pooled = ((document, ids[at], titles[at]) for document, at in knowledge.accounts.items())
+        tables["accounts.csv"] = format_csv(["document", "account", "cluster"], pooled)
+    return tables

@@ -1,0 +1,135 @@
+"""What the user gives beside the texts: tables of pairs and authors, columns, and file names."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from samehand.core.errors import SamehandError, name_some, suggest
+from samehand.core.knowledge import Knowledge, two_authors
+from samehand.corpus import Corpus, DocumentId, ReadOptions, read_columns
+from samehand.corpus.columns import fold
+from samehand.questions.accounts import pool
+
+FOLDER = "folder"  # stands for a column that holds each file's folder
+
+VERDICTS: dict[str, bool | None] = {
+    **dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "same", "must", "must-link", "must_link"), True),
+    **dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "different", "cannot"), False),
+    **dict.fromkeys(("cannot-link", "cannot_link"), False),
+    **dict.fromkeys(("unsure", "?", ""), None),
+}
+AUTHOR_COLUMNS = ("author", "authorid", "authorname", "writer")
+UNSIGNED = {"", "?", "-", "n/a", "anon", "anonymous", "unknown", "unsigned", "disputed", "questioned"}
+
+
+@dataclass(frozen=True)
+class Given:
+    """The command line's options of the same names."""
+
+    constraints: Path | None = None
+    known: Path | None = None
+    known_column: str | None = None
+    known_from_names: bool = False
+    group_by: str | None = None
+
+    @property
+    def names_authors(self) -> bool:
+        return bool(self.known or self.known_column or self.known_from_names)
+
+    def apply(self, corpus: Corpus, knowledge: Knowledge, options: ReadOptions) -> tuple[Corpus, Knowledge]:
+        """The collection to compare, and what is known about it."""
+        signed = []
+        if self.known_column is not None:
+            signed.append(authors_in_column(corpus, self.known_column, "--known-column"))
+        if self.known_from_names:
+            signed.append(authors_in_names(corpus, "--known-from-names"))
+        if self.group_by is not None:
+            corpus, accounts = pool(corpus, column(corpus, self.group_by, "--group-by"))
+            knowledge = replace(knowledge, accounts=accounts)
+        for names in signed:
+            knowledge = knowledge.add(corpus, known=names, of_texts=True)
+        if self.known:
+            knowledge = _add_known(knowledge, corpus, self.known, options)
+        if self.constraints:
+            knowledge = _add_constraints(knowledge, corpus, self.constraints, options)
+        return corpus, knowledge
+
+
+def _add_constraints(knowledge: Knowledge, corpus: Corpus, path: Path, options: ReadOptions) -> Knowledge:
+    pairs: dict[bool | None, list[tuple[str, str]]] = {True: [], False: [], None: []}
+    for a, b, word in read_columns(path, ["document1", "document2", "same"], options):
+        if word.casefold() not in VERDICTS:
+            raise SamehandError(
+                f"{path}: for '{a}' and '{b}', the column same has '{word}'. Write yes, no or unsure."
+            )
+        pairs[VERDICTS[word.casefold()]].append((a, b))
+    try:
+        return knowledge.add(corpus, pairs[True], pairs[False], unsure=pairs[None])
+    except SamehandError as error:
+        raise SamehandError(f"{path}: {error}") from None
+
+
+def _add_known(knowledge: Knowledge, corpus: Corpus, path: Path, options: ReadOptions) -> Knowledge:
+    rows = read_columns(path, ["document", "author"], options)
+    names: dict[DocumentId, str] = {}
+    try:
+        for document, name in rows:
+            if is_signed(name) and names.setdefault(document, name) != name:
+                raise two_authors(document, names[document], name)
+        if not names:
+            raise SamehandError("It names no author. Give it a row for each signed text.")
+        return knowledge.add(corpus, known=names)
+    except SamehandError as error:
+        raise SamehandError(f"{path}: {error}") from None
+
+
+def authors_in_column(corpus: Corpus, name: str, flag: str) -> dict[DocumentId, str]:
+    cells = zip(corpus.ids, column(corpus, name, flag), strict=True)
+    if not (names := {document: cell for document, cell in cells if is_signed(cell)}):
+        raise SamehandError(f"The column '{name}' names no author. Give {flag} another.")
+    return names
+
+
+def authors_in_names(corpus: Corpus, flag: str) -> dict[DocumentId, str]:
+    """By stylo's convention, Author_Title.txt."""
+    parts = {document: PurePosixPath(str(document)).name.partition("_") for document in corpus.ids}
+    if not (
+        names := {document: name for document, (name, bar, _) in parts.items() if bar and is_signed(name)}
+    ):
+        raise SamehandError(
+            f"{flag} needs names such as Austen_Emma.txt, and these look like '{corpus.ids[0]}'. "
+            "Rename the files, or give the authors in a table."
+        )
+    return names
+
+
+def reference_authors(corpus: Corpus, name: str | None, from_names: bool) -> tuple[list[str] | None, str]:
+    """Who wrote each text of a reference population, if anything says so, and what says it."""
+    if from_names:
+        names, source = authors_in_names(corpus, "--authors-from-names"), "by file name"
+    else:
+        columns = (key for key in corpus.metadata if fold(key) in AUTHOR_COLUMNS)
+        in_folders = any("/" in str(document) for document in corpus.ids)
+        if (name := name or next(columns, FOLDER if in_folders else None)) is None:
+            return None, "a text each"
+        names, source = authors_in_column(corpus, name, "--author-column"), f"by {name}"
+    return [names.get(document, "") for document in corpus.ids], source
+
+
+def column(corpus: Corpus, name: str, flag: str) -> list[str]:
+    """The cells of a metadata column, whatever the case of its name."""
+    found = [key for key in corpus.metadata if key == name] or [
+        key for key in corpus.metadata if fold(key) == fold(name)
+    ]
+    if found:
+        return [cell.strip() for cell in corpus.metadata[found[0]]]
+    if name == FOLDER and any(folders := [str(document).rpartition("/")[0] for document in corpus.ids]):
+        return folders
+    has = f"The columns are: {name_some(corpus.metadata, 30)}" if corpus.metadata else "The texts have none"
+    raise SamehandError(
+        f"{flag}: there is no column '{name}'.{suggest(name, corpus.metadata)} {has}. "
+        f"--metadata FILE adds columns, and '{FOLDER}' stands for each file's subfolder."
+    )
+
+
+def is_signed(name: str) -> bool:
+    return name.strip().casefold() not in UNSIGNED

@@ -1,0 +1,1 @@
+"""Seeds, threads, Dask, checkpoints, atomic writes and kernel compilation."""

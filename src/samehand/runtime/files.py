@@ -1,0 +1,129 @@
+"""Writing a folder of results: all files or none, and never over someone else's."""
+
+import hashlib
+import json
+import os
+import shutil
+import signal
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from samehand.core.errors import SamehandError
+
+MANIFEST = ".samehand.json"  # the hashes of what samehand wrote here
+MANIFEST_VERSION = 1
+WORKDIR = ".samehand-work"
+
+
+def check_writable(folder: Path, names: Iterable[str]) -> None:
+    """Raise now what `write_folder` would raise after the long work."""
+    ours = _manifest(folder)
+    for name in names:
+        path = folder / name
+        nearest = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
+        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+            raise SamehandError(f"{nearest} is not a folder that can be written to. Choose another place.")
+        if os.path.lexists(path) and not _is_ours(path, ours.get(name, ())):
+            why = "has changed since samehand wrote it" if name in ours else "was not written by samehand"
+            raise SamehandError(
+                f"{path} {why}, so it will not be replaced. Move it, or choose another folder."
+            )
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes], *, keep_others: bool = False) -> None:
+    """Write files by relative name. What samehand wrote here before goes, unless `keep_others`."""
+    check_writable(folder, files)
+    before = _manifest(folder)
+    written = {name: [hashlib.sha256(data).hexdigest()] for name, data in files.items()}
+    # Until every file is in place either version is ours, so that even a power cut blocks no later run.
+    during = before | {name: before.get(name, []) + hashes for name, hashes in written.items()}
+    after = before | written if keep_others else written
+    steps = [(MANIFEST, _format_manifest(during)), *files.items(), (MANIFEST, _format_manifest(after))]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".samehand-", dir=folder) as staging:
+            for number, (name, data) in enumerate(steps):
+                Path(staging, str(number)).write_bytes(data)
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with _uninterrupted():
+                for number, (name, _) in enumerate(steps):
+                    Path(staging, str(number)).replace(folder / name)
+                for name in before.keys() - after.keys():
+                    if _is_ours(folder / name, before[name]):
+                        (folder / name).unlink()
+    except OSError as error:
+        raise SamehandError(
+            f"Could not write to {folder}: {error.strerror}. Any earlier result there is unchanged. "
+            "Make room, or choose another folder."
+        ) from None
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Write one file, whole or not at all. The caller has checked that it may be replaced."""
+    try:
+        with replacing(path) as new:
+            new.write_bytes(data)
+    except OSError as error:
+        raise SamehandError(
+            f"Could not write {path}: {error.strerror}. Make room, or choose another place."
+        ) from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a place to write to, which becomes `path` only if the block ends well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".samehand-", dir=path.parent) as staging:
+        yield (new := Path(staging, "new"))
+        new.replace(path)
+
+
+def discard_work(folder: Path) -> None:
+    """Remove the finished stages that were kept in case of an interruption."""
+    shutil.rmtree(folder / WORKDIR, ignore_errors=True)
+
+
+def _is_ours(path: Path, hashes: Iterable[str]) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() in hashes
+
+
+def _manifest(folder: Path) -> dict[str, list[str]]:
+    path = folder / MANIFEST
+    if not path.is_file():
+        return {}
+    try:
+        files = json.loads(path.read_bytes())["files"]
+        inside = folder.resolve()
+        return {name: list(files[name]) for name in files if inside in (folder / name).resolve().parents}
+    except (ValueError, KeyError, TypeError):
+        raise SamehandError(f"{path} is damaged. Choose another folder for the results.") from None
+
+
+def _format_manifest(files: Mapping[str, list[str]]) -> bytes:
+    return json.dumps({"format_version": MANIFEST_VERSION, "files": files}).encode()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold back Ctrl-C and termination until the block ends."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    held: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda caught, _: held.append(caught))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if held:
+            signal.raise_signal(held[0])

@@ -1,0 +1,138 @@
+"""What one run may use, and how its work is spread and resumed."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import threading
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from samehand.core.arrays import Array, unpack
+from samehand.core.errors import SamehandError
+from samehand.core.version import __version__
+from samehand.runtime.files import replacing
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+
+class Progress:
+    """Hears how long work is going. This one stays silent; the command line draws bars."""
+
+    @contextmanager
+    def bar(self, label: str, total: int | None) -> Iterator[Callable[..., None]]:
+        """Yield `advance(steps=1, note="")`."""
+        yield lambda steps=1, note="": None
+
+
+def derive_seed(*parts: object) -> int:
+    """A 32-bit seed that depends only on the parts, so that no task depends on which ran before it."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4], "little")
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Run:
+    seed: int = 0
+    jobs: int = field(default_factory=available_cores)
+    model: Path | None = None
+    controls: Path | Sequence[str] | None = None
+    scheduler: str | None = None
+    memory: int | None = None  # bytes
+    workdir: Path | None = None  # where finished stages wait for an interrupted run's return
+    progress: Progress = field(default_factory=Progress)
+    cancelled: threading.Event = field(default_factory=threading.Event)
+
+    def __post_init__(self) -> None:
+        for name, least in (("seed", 0), ("jobs", 1)):
+            value = getattr(self, name)
+            if not isinstance(value, int | np.integer) or value < least:
+                raise SamehandError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+            object.__setattr__(self, name, int(value))
+
+    def map(
+        self, task: Callable[[Item, Run], Outcome], items: Sequence[Item], label: str = ""
+    ) -> list[Outcome]:
+        """`task(item, run)` for each item, on threads. Each task gets a run with its share of the cores.
+
+        With a label the items are units of work: they get a progress bar. Such tasks are top-level
+        functions of plain data, since they go to the `scheduler` if there is one. Where the items are
+        tuples that all begin with the same object, it travels once. A lone item stays here, so that it
+        can send out its own parts.
+        """
+        workers = max(1, min(self.jobs, len(items)))
+        share = replace(self, jobs=self.jobs // workers)
+        with (self.progress if label else Progress()).bar(label, len(items)) as advance:
+            if label and self.scheduler is not None and len(items) > 1:
+                from samehand.runtime.remote import send
+
+                return send(task, items, self, advance)
+
+            def work(item: Item) -> Outcome:
+                self.stop_if_cancelled()
+                outcome = task(item, share)
+                advance()
+                return outcome
+
+            if workers == 1:
+                return [work(item) for item in items]
+            with ThreadPoolExecutor(workers) as pool:
+                futures = [pool.submit(work, item) for item in items]
+                try:
+                    for future in as_completed(futures):
+                        future.result()
+                except BaseException:
+                    self.cancelled.set()
+                    raise
+                return [future.result() for future in futures]
+
+    def check_scheduler(self) -> None:
+        """Fail now, rather than after the work that stays on this machine."""
+        if self.scheduler is not None:
+            from samehand.runtime.remote import connect
+
+            connect(self.scheduler)
+
+    def stop_if_cancelled(self) -> None:
+        """Long tasks call this between steps: Ctrl-C reaches only the main thread."""
+        if self.cancelled.is_set():
+            raise KeyboardInterrupt
+
+    def recall(self, key: object) -> dict[str, Array] | None:
+        """What `remember` stored under this key, whose repr must cover all that the arrays depend on."""
+        if self.workdir is not None:
+            with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile):
+                return unpack(self.workdir / checkpoint_name(key))
+        return None
+
+    def remember(self, key: object, arrays: dict[str, Array]) -> None:
+        if self.workdir is not None:
+            write_checkpoint(self.workdir / checkpoint_name(key), arrays)
+
+
+def write_checkpoint(path: Path, arrays: dict[str, Array]) -> None:
+    with replacing(path) as new, new.open("wb") as file:
+        np.savez(file, **arrays)  # type: ignore[arg-type]
+
+
+def checkpoint_name(key: object) -> str:
+    return hashlib.sha256(repr((__version__, key)).encode()).hexdigest()[:32] + ".npz"
+
+
+@contextmanager
+def single_threaded_blas() -> Iterator[None]:
+    """Tasks own the cores. BLAS's own threads would also make rounding depend on the machine."""
+    with threadpool_limits(1):
+        yield
