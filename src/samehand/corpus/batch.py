@@ -1,14 +1,35 @@
-"""The texts of one file."""
+"""What a reader makes of one file: its texts, their metadata, and what it left out."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+
+from samehand.corpus.splitting import count_words
 
 
 @dataclass
 class Batch:
-    texts: list[str]
+    texts: list[str] = field(default_factory=list)
     keys: list[str] | None = None  # the ids within the file, unless the file is itself one text
-    metadata: Mapping[str, list[str]] = field(default_factory=dict)
-    format: str = ""
+    metadata: dict[str, list[str]] = field(default_factory=dict)  # a cell for each text
+    format: str = ""  # where it is not the name of the format's row
     encoding: str = ""
-    warnings: list[str] = field(default_factory=list)  # each follows the file's name
+    warnings: list[str] = field(default_factory=list)  # each follows the file's name and "it"
+    left_out: Counter[str] = field(default_factory=Counter)  # words, by reason
+
+    def add(self, text: str, metadata: Mapping[str, str] | None = None, key: str = "") -> None:
+        """One more text. Several texts with no keys are numbered from 1."""
+        if key:
+            self.keys = self.keys or []
+            self.keys.append(key)
+        for name, value in (metadata or {}).items():
+            if value:
+                cells = self.metadata.setdefault(name, [])
+                cells += [""] * (len(self.texts) - len(cells))
+                cells.append(value)
+        self.texts.append(text)
+
+    def leave_out(self, reason: str, text: str) -> None:
+        """Count words that a person would see in the file. The reason is a plural, such as "footnotes"."""
+        if words := count_words(text):
+            self.left_out[reason] += words

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from samehand.core.errors import name_some, suggest
-from samehand.corpus.grids.table import Table
 from samehand.corpus.limits import Unreadable
+from samehand.corpus.table import Table
 
 # Names are compared as `fold` spells them.
 _TEXT = {"text", "texte", "texto", "testo", "tekst", "teksti", "κειμενο", "текст", "metin", "文本", "本文"}

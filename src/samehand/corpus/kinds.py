@@ -5,71 +5,47 @@ import re
 
 from samehand.corpus import limits
 from samehand.corpus.columns import names_text, names_text_or_id
+from samehand.corpus.formats import FORMATS, Format
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.source import Source, open_zip, read_member
 
-TABLES = ("csv", "json", "parquet", "xlsx", "ods", "xls")
-
-_BY_SUFFIX = {
-    suffix: kind
-    for kind, suffixes in {
-        "markdown": "md markdown mdown mkd rmd qmd",
-        "html": "html htm xhtml",
-        "xml": "xml tei fodt",
-        "eml": "eml",
-        "mbox": "mbox mbx",
-        "csv": "csv tsv tab psv",
-        "json": "json jsonl ndjson",
-    }.items()
-    for suffix in suffixes.split()
-}
-_BINARY = {"pdf", "docx", "odt", "xlsx", "ods", "parquet"}
+_BY_SUFFIX = {suffix: kind for kind in FORMATS.values() for suffix in kind.suffixes.split()}
 _NOT_PROSE = set(
     "bat bib c cfg cpp css dtd go h ini ipynb java js lock log ps py r rng sh sql svg tex toml ts url "  # noqa: SIM905
     "webloc xsd xsl yaml yml bmp gif heic jpeg jpg mov mp3 mp4 png tif tiff wav webp npy npz exe".split()
 )
 _OTHER_ARCHIVES = {"7z", "bz2", "rar", "tar", "tgz", "xz", "zst"}
-_MAIL_HEADER = re.compile(rb"^(from|to|date|subject|message-id|received|mime-version): ", re.I | re.M)
-_MAILBOX = re.compile(rb"From \S+ .*\d\d:\d\d.*\n[\w-]+:")
-_PAGE = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])", re.IGNORECASE)
+_SIGNATURES = [kind for kind in FORMATS.values() if kind.signature]
+_HINTS = [kind for kind in FORMATS.values() if kind.hint]
 
 
-def kind_of(source: Source, table_expected: bool = False) -> str:
+def kind_of(source: Source, table_expected: bool = False) -> Format:
     suffix = source.suffix
     if suffix in _NOT_PROSE:
         raise Unreadable(f".{suffix} is not a format that samehand reads")
     if suffix in _OTHER_ARCHIVES:
         raise Unreadable("the only archives that samehand reads are zip files. Unpack it")
     head = source.head.removeprefix(b"\xef\xbb\xbf")
-    if head.startswith(b"%PDF-") or (suffix == "pdf" and b"%PDF-" in head):
-        return "pdf"
     if head.startswith(b"PK\3\4"):
         return _package_kind(source)
     if head.startswith(b"\xd0\xcf\x11\xe0"):
-        return _old_office_kind(source)
-    if head.startswith(b"PAR1") and (suffix == "parquet" or b"\0" in head):
-        return "parquet"
-    if head.lstrip().startswith(b"{\\rtf"):
-        return "rtf"
-    if _PAGE.match(head) and suffix not in ("xls", "xlsx"):
-        return "html"
-    if suffix in _BINARY:
-        cause = "it is empty" if not head else f"it is damaged, or not really a .{suffix} file"
-        raise Unreadable(f"{cause}. Get a fresh copy, or correct its name")
-    return _BY_SUFFIX.get(suffix) or _text_kind(source, head, table_expected)
+        return FORMATS[_old_office_kind(source)]
+    if suffix == "pdf" and b"%PDF-" in head:
+        return FORMATS["pdf"]
+    for kind in _SIGNATURES:
+        # Web applications save a table as a page, under Excel's suffix.
+        if re.match(kind.signature, head) and (kind.name != "html" or suffix not in ("xls", "xlsx")):
+            return kind
+    if named := _BY_SUFFIX.get(suffix):
+        if named.binary:
+            cause = "it is empty" if not head else f"it is damaged, or not really a .{suffix} file"
+            raise Unreadable(f"{cause}. Get a fresh copy, or correct its name")
+        return named
+    hinted = next((kind for kind in _HINTS if re.match(kind.hint, head)), None)
+    return hinted or FORMATS[_text_kind(source, head, table_expected) if source.given else "text"]
 
 
 def _text_kind(source: Source, head: bytes, table_expected: bool) -> str:
-    if head.startswith((b"<?xml", b"<TEI")):
-        return "xml"
-    if _MAILBOX.match(head):
-        return "mbox"
-    if re.match(rb"[\w-]+: ", head):
-        headers = re.split(rb"\n\r?\n", head, maxsplit=1)[0]
-        if len({name.lower() for name in _MAIL_HEADER.findall(headers)}) >= 3:
-            return "eml"
-    if not source.given:
-        return "text"
     # Standard input has no name, and Excel saves tables as .txt.
     start = head.replace(b"\0", b"").decode(errors="ignore")
     if re.match(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*"', start):
@@ -87,16 +63,14 @@ def _is_grid(start: str) -> bool:
     return bool(re.match(r'"?[\w ]{0,30}"?(?:[\t,;|]"?\w[\w ]{0,30}"?)+\r?\n', start))
 
 
-def _package_kind(source: Source) -> str:
+def _package_kind(source: Source) -> Format:
     archive = open_zip(io.BytesIO(source.read(limits.LOADED_BYTES)))
-    names = archive.namelist()
-    if any(name.startswith("word/") for name in names):
-        return "docx"
-    if any(name.startswith("xl/") for name in names):
-        return "xlsx"
-    stated = read_member(archive, archive.getinfo("mimetype"), limits.MIB) if "mimetype" in names else b""
-    if b"opendocument.text" in stated or b"opendocument.spreadsheet" in stated:
-        return "odt" if b".text" in stated else "ods"
+    signs = archive.namelist()
+    if "mimetype" in signs:
+        signs.append(read_member(archive, archive.getinfo("mimetype"), limits.MIB).decode("latin-1").strip())
+    for kind in FORMATS.values():
+        if kind.package and any(re.match(kind.package, sign) for sign in signs):
+            return kind
     raise Unreadable(
         "it is not a format that samehand reads. Save it as .docx or text, or as .zip if it is one"
     )

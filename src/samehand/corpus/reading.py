@@ -12,9 +12,8 @@ from samehand.corpus.batch import Batch
 from samehand.corpus.cleaning import clean, fold_typography
 from samehand.corpus.columns import WhichColumn
 from samehand.corpus.decoding import Decoder, Undecided
-from samehand.corpus.documents import read_document
 from samehand.corpus.finding import Finder
-from samehand.corpus.kinds import TABLES, kind_of
+from samehand.corpus.kinds import kind_of
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.metadata import add_metadata
 from samehand.corpus.options import ReadOptions
@@ -71,16 +70,18 @@ class _Reader:
     def _read(self, source: Source) -> Batch | None:
         try:
             kind = kind_of(source, table_expected=self.alone and bool(self.options.text_column))
-            if kind in TABLES:
+            if kind.table:
                 batch = read_rows(source, kind, self.decoder, self.options)
             else:
-                batch = read_document(source, kind, self.decoder)
+                batch = kind.read(source, self.decoder, self.options)
         except Unreadable as error:
             if source.given and (self.alone or isinstance(error, WhichColumn)):
                 raise SamehandError(f"{source.name} cannot be read: {error}.") from None
             self.skip(source.name, str(error))
             return None
-        batch.format = batch.format or kind
+        batch.format = batch.format or kind.name
+        if batch.keys is None and len(batch.texts) != 1:
+            batch.keys = [str(number) for number in range(1, len(batch.texts) + 1)]
         for position, text in enumerate(batch.texts):  # in place, so that a large table is held once
             batch.texts[position] = clean(text)
         self._texts += len(batch.texts)

@@ -5,22 +5,22 @@ from samehand.corpus import columns
 from samehand.corpus.batch import Batch
 from samehand.corpus.columns import WhichColumn
 from samehand.corpus.decoding import Decoder
-from samehand.corpus.grids import read_tables
-from samehand.corpus.grids.table import Table
+from samehand.corpus.formats import Format
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source
+from samehand.corpus.table import Table
 from samehand.corpus.tables import as_typed
 
 
-def read_rows(source: Source, kind: str, decoder: Decoder, options: ReadOptions) -> Batch:
+def read_rows(source: Source, kind: Format, decoder: Decoder, options: ReadOptions) -> Batch:
     given = {columns.fold(name) for name in (options.text_column, options.id_column) if name}
 
     def sought(name: str) -> bool:
         return columns.fold(name) in given or columns.names_text_or_id(name)
 
     usable, refusals = [], []
-    for table in filter(len, read_tables(source, kind, decoder, sought)):
+    for table in filter(len, kind.read(source, decoder, sought)):
         try:
             if options.text_column:
                 usable.append((table, columns.chosen(table, options.text_column, "--text-column")))

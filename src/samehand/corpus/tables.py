@@ -11,11 +11,10 @@ from samehand.core.errors import SamehandError
 from samehand.corpus import columns
 from samehand.corpus.decoding import Decoder
 from samehand.corpus.finding import Finder, existing
-from samehand.corpus.grids import read_tables
-from samehand.corpus.grids.table import Table
-from samehand.corpus.kinds import TABLES, kind_of
+from samehand.corpus.kinds import kind_of
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.options import ReadOptions
+from samehand.corpus.table import Table
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -46,9 +45,9 @@ def open_tables(path: Path, sought: Callable[[str], bool], options: ReadOptions 
     try:
         with Finder(skip=lambda name, reason: None) as finder:
             source = finder.single(path, path.name)
-            if (kind := kind_of(source, table_expected=True)) not in TABLES:
-                raise Unreadable(f"it is {kind}, not a table. Save it as CSV")
-            tables = [table for table in read_tables(source, kind, decoder, sought) if table.columns]
+            if not (kind := kind_of(source, table_expected=True)).table:
+                raise Unreadable(f"it is {kind.name}, not a table. Save it as CSV")
+            tables = [table for table in kind.read(source, decoder, sought) if table.columns]
     except Unreadable as error:
         raise SamehandError(f"{path} cannot be read: {error}.") from None
     for warning in decoder.warnings:

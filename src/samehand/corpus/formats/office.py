@@ -8,8 +8,9 @@ from lxml import etree
 from samehand.corpus import limits
 from samehand.corpus.batch import Batch
 from samehand.corpus.decoding import Decoder
-from samehand.corpus.documents.trees import Element, by_name, name, parse_xml, prose
+from samehand.corpus.formats.trees import Element, by_name, name, parse_xml, prose
 from samehand.corpus.limits import Unreadable
+from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source, open_zip, read_member
 
 _WORD_UNWANTED = {"del", "moveFrom", "drawing", "pict", "object", "Fallback", "pPr", "rPr", "rt", "oMath"}
@@ -21,7 +22,7 @@ _ODF_UNWANTED = {
 _ODF_MARKS = {"p": "\n", "h": "\n", "line-break": "\n", "s": " ", "tab": " "}
 
 
-def read_docx(source: Source, decoder: Decoder) -> Batch:
+def read_docx(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     pieces = []
     walk = etree.iterwalk(_main_part(source, r"word/document\d*\.xml"), events=("start", "end"))
     for event, element in walk:
@@ -37,7 +38,7 @@ def read_docx(source: Source, decoder: Decoder) -> Batch:
     return Batch(["".join(pieces)])
 
 
-def read_odt(source: Source, decoder: Decoder) -> Batch:
+def read_odt(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     return Batch([odf_prose(_main_part(source, r"content\.xml"))])
 
 

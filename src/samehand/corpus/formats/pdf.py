@@ -16,6 +16,7 @@ from samehand.corpus import limits
 from samehand.corpus.batch import Batch
 from samehand.corpus.decoding import Decoder
 from samehand.corpus.limits import Unreadable
+from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source
 from samehand.corpus.wrapping import STOPS, WRAP, first_word, join_wraps
 
@@ -37,7 +38,7 @@ class _Line(NamedTuple):
     height: float  # of the page
 
 
-def read_pdf(source: Source, decoder: Decoder) -> Batch:
+def read_pdf(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     pages, pictured, size = [], [], 0
     try:
         with closing(pypdfium2.PdfDocument(source.read(limits.LOADED_BYTES))) as document:

@@ -5,10 +5,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
 from samehand.corpus import limits
-from samehand.corpus.grids.table import Table, from_rows
+from samehand.corpus.decoding import Decoder
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.source import Source, open_zip, read_member
+from samehand.corpus.table import Table, from_rows
 
 # Calamine lays out every cell and every copy of a string, and aborts the process when memory runs out.
 # So what a sheet would grow to is added up first.
@@ -16,12 +19,21 @@ _MOST_CELLS = 25_000_000
 _MOST_BYTES = 1024 * limits.MIB
 
 
-def read(source: Source, kind: str, sought: Callable[[str], bool]) -> Iterator[Table]:
-    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+def read_xlsx(source: Source, decoder: Decoder, sought: Callable[[str], bool]) -> Iterator[Table]:
+    _check_xlsx(_xml_parts(data := source.read(limits.LOADED_BYTES)))
+    return _sheets(data, sought)
 
-    data = source.read(limits.LOADED_BYTES)
-    if kind != "xls":
-        (_check_xlsx if kind == "xlsx" else _check_ods)(_xml_parts(data))
+
+def read_ods(source: Source, decoder: Decoder, sought: Callable[[str], bool]) -> Iterator[Table]:
+    _check_ods(_xml_parts(data := source.read(limits.LOADED_BYTES)))
+    return _sheets(data, sought)
+
+
+def read_xls(source: Source, decoder: Decoder, sought: Callable[[str], bool]) -> Iterator[Table]:
+    return _sheets(source.read(limits.LOADED_BYTES), sought)
+
+
+def _sheets(data: bytes, sought: Callable[[str], bool]) -> Iterator[Table]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in book.sheets_metadata:

@@ -9,8 +9,9 @@ from lxml import etree
 from samehand.corpus import limits
 from samehand.corpus.batch import Batch
 from samehand.corpus.decoding import Decoder
-from samehand.corpus.documents.trees import PARAGRAPH, Element, by_name, prose
+from samehand.corpus.formats.trees import PARAGRAPH, Element, by_name, prose
 from samehand.corpus.limits import Unreadable
+from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source
 from samehand.corpus.wrapping import is_wrapped
 
@@ -48,12 +49,12 @@ def decode_markup(source: Source, decoder: Decoder) -> tuple[str, str]:
     )
 
 
-def read_html(source: Source, decoder: Decoder) -> Batch:
+def read_html(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     page, encoding = decode_markup(source, decoder)
     return Batch([html_prose(page)], encoding=encoding)
 
 
-def read_markdown(source: Source, decoder: Decoder) -> Batch:
+def read_markdown(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     text, encoding = decoder.decode(source.name, source.read(limits.TEXT_BYTES))
     text = _FOOTNOTE.sub("", _FRONT_MATTER.sub("", re.sub("\r\n?", "\n", text.replace("\0", ""))))
     # Unless a margin made them, line breaks are the writer's, as they are in a text file.

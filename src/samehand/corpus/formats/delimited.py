@@ -8,16 +8,17 @@ from itertools import islice
 from typing import Any
 
 from samehand.corpus import limits
-from samehand.corpus.decoding import read_lines
-from samehand.corpus.grids.table import HEAD_ROWS, Table, find_header, from_rows, is_blank
+from samehand.corpus.decoding import Decoder, read_lines
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.source import Source
+from samehand.corpus.table import HEAD_ROWS, Table, find_header, from_rows, is_blank
 
 SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"  # for a table of one column
 
 
-def read(source: Source, encoding: str, sought: Callable[[str], bool]) -> Table:
+def read_delimited(source: Source, decoder: Decoder, sought: Callable[[str], bool]) -> list[Table]:
+    encoding = decoder.encoding_of(source)
     csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_BYTES))
     first = next(read_lines(source, encoding), "")
     stated = re.fullmatch(r'"?sep=(.)"?\W*', first, re.IGNORECASE)  # Excel's hint
@@ -40,7 +41,7 @@ def read(source: Source, encoding: str, sought: Callable[[str], bool]) -> Table:
             raise (errors[0] if errors else error) from None
         else:
             table.encoding = encoding
-            return table
+            return [table]
     raise errors[0]
 
 

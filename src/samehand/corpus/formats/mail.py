@@ -12,6 +12,7 @@ from samehand.corpus import limits
 from samehand.corpus.batch import Batch
 from samehand.corpus.decoding import Decoder, read_lines
 from samehand.corpus.limits import Unreadable
+from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source
 from samehand.corpus.wrapping import WRAP, join_wraps
 
@@ -51,14 +52,14 @@ _UNDER_FAREWELL = re.compile(
 )
 
 
-def read_eml(source: Source, decoder: Decoder) -> Batch:
+def read_eml(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     data = source.read(limits.TEXT_BYTES)
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # saved again by an editor
         data = data.decode("utf-16", "replace").encode()
     return _read_messages(source.name, [data.removeprefix(b"\xef\xbb\xbf").lstrip()], decoder)
 
 
-def read_mbox(source: Source, decoder: Decoder) -> Batch:
+def read_mbox(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     for _ in source.chunks():  # refuses one past the limits before any of it is kept
         pass
     wide = source.head.startswith((b"\xff\xfe", b"\xfe\xff"))
@@ -127,7 +128,7 @@ def _text_parts(part: Message) -> Iterator[Message]:
 
 def _plain_text(part: Message, text: str) -> str:
     if part.get_content_subtype() == "html":
-        from samehand.corpus.documents.web import html_prose
+        from samehand.corpus.formats.web import html_prose
 
         return html_prose(text, mail=True)
     if str(part.get_param("format")).lower() != "flowed":

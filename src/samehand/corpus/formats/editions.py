@@ -7,9 +7,10 @@ from lxml import etree
 
 from samehand.corpus.batch import Batch
 from samehand.corpus.decoding import Decoder
-from samehand.corpus.documents.office import odf_prose
-from samehand.corpus.documents.trees import GLUE, PARAGRAPH, Element, name, parse_xml, prose
-from samehand.corpus.documents.web import decode_markup, html_prose
+from samehand.corpus.formats.office import odf_prose
+from samehand.corpus.formats.trees import GLUE, PARAGRAPH, Element, name, parse_xml, prose
+from samehand.corpus.formats.web import decode_markup, html_prose
+from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source
 from samehand.corpus.wrapping import WRAP
 
@@ -26,7 +27,7 @@ _INLINE = {"hi", "em", "emph", "emphasis", "i", "b", "u", "strong", "span", "a",
 _CONTAINERS = ("body", "text", "content")
 
 
-def read_xml(source: Source, decoder: Decoder) -> Batch:
+def read_xml(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     text, encoding = decode_markup(source, decoder)
     # Editions use HTML's names for characters, from a DTD that is never fetched.
     text = re.sub(r"&(\w+);", lambda found: _by_number(found[1]), text.lstrip())

@@ -7,16 +7,17 @@ from itertools import chain, islice
 from typing import Any
 
 from samehand.corpus import limits
-from samehand.corpus.decoding import read_lines
-from samehand.corpus.grids.table import Table, from_rows
+from samehand.corpus.decoding import Decoder, read_lines
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.source import Source
+from samehand.corpus.table import Table, from_rows
 
 # Numbers stay as they were typed, and a line break inside a string is no reason to stop.
 _parse = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False).decode
 
 
-def read_json(source: Source, encoding: str, sought: Callable[[str], bool]) -> Table:
+def read_json(source: Source, decoder: Decoder, sought: Callable[[str], bool]) -> list[Table]:
+    encoding = decoder.encoding_of(source)
     try:
         if _is_json_lines(source, encoding):
             table = _from_records(_parse_lines(read_lines(source, encoding)))
@@ -28,10 +29,10 @@ def read_json(source: Source, encoding: str, sought: Callable[[str], bool]) -> T
     except RecursionError:
         raise Unreadable("its JSON is nested too deeply. Flatten it to a list of objects") from None
     table.encoding = encoding
-    return table
+    return [table]
 
 
-def read_parquet(source: Source) -> Table:
+def read_parquet(source: Source, decoder: Decoder, sought: Callable[[str], bool]) -> list[Table]:
     try:
         import pyarrow
         from pyarrow import parquet
@@ -51,7 +52,7 @@ def read_parquet(source: Source) -> Table:
         limits.check_table(about.num_rows, about.num_columns)
         unpacked = sum(about.row_group(number).total_byte_size for number in range(about.num_row_groups))
         limits.check_packing(unpacked, source.size)
-        return _from_records(records(file))
+        return [_from_records(records(file))]
     except (pyarrow.ArrowException, OSError, UnicodeError) as error:
         raise Unreadable(f"it is not a sound Parquet file ({error}). Export it again") from None
 

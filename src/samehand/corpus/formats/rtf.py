@@ -7,6 +7,7 @@ from samehand.corpus import limits
 from samehand.corpus.batch import Batch
 from samehand.corpus.decoding import Decoder
 from samehand.corpus.limits import Unreadable
+from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source
 
 _DEEPEST = 256
@@ -126,5 +127,5 @@ class _Parser:
             self.pieces.append(text)
 
 
-def read_rtf(source: Source, decoder: Decoder) -> Batch:
+def read_rtf(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     return Batch([_Parser().parse(source.read(limits.LOADED_BYTES))])
