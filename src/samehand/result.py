@@ -22,7 +22,7 @@ from samehand.pipeline import steps
 from samehand.questions import attribution, journal, next_pair
 
 if TYPE_CHECKING:
-    from samehand.report.explanation import Explanation
+    from samehand.explain.explanation import Explanation
 
 
 class Result:
@@ -117,7 +117,7 @@ class Result:
 
     def explain(self, a: DocumentId, b: DocumentId | None = None) -> Explanation:
         """The evidence about a pair of texts, or about one text and its group. Print it to read it."""
-        from samehand.report.explanation import explain
+        from samehand.explain.explanation import explain
 
         i = self._analysis.corpus.position(a)
         if b is None:

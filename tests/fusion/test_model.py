@@ -9,11 +9,11 @@ from scipy.special import logsumexp
 import samehand
 from samehand.core.evidence import logit
 from samehand.corpus import ReadOptions, from_texts
+from samehand.features.sampling import sample_text
 from samehand.pipeline.methods import parse_method
 from samehand.pipeline.steps import analyse
 from samehand.runtime.run import Run
 from samehand.scoring.fusion.census import Signs
-from samehand.scoring.fusion.comparison import sample_text
 from samehand.scoring.fusion.prior import prior_counts
 from samehand.training.network import Batch, Lesson, fit_network, gradients
 from samehand.training.problems import draw_problems

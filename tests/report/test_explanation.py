@@ -12,7 +12,7 @@ from report.deletion import losses
 import samehand
 from samehand.corpus.cleaning import clean
 from samehand.explain import places
-from samehand.report.explanation import explain
+from samehand.explain.explanation import explain
 
 A, B, OTHER = "letter-06.txt", "letter-16.txt", "letter-08.txt"
 

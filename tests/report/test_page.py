@@ -14,8 +14,7 @@ from samehand.core.knowledge import Knowledge
 from samehand.corpus import from_texts
 from samehand.explain.verbal import in_words
 from samehand.partition import Grouping
-from samehand.report import payload
-from samehand.report.page import render_page
+from samehand.report.page import payload, render_page
 
 A, B, OTHER = "letter-06.txt", "letter-16.txt", "letter-08.txt"
 

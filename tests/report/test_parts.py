@@ -12,14 +12,13 @@ from scipy.cluster.hierarchy import linkage, to_tree
 from scipy.sparse.csgraph import connected_components
 
 import samehand
-from samehand.explain import habits, places
+from samehand.explain import dendrogram, habits, places, text_map
+from samehand.explain.bridges import find_bridges
+from samehand.explain.labels import short_labels, width
+from samehand.explain.overview import Overview
 from samehand.features.grams import rarity_weights, unit_rows
 from samehand.features.views import VIEWS
-from samehand.report import dendrogram, layout
-from samehand.report.bridges import find_bridges
 from samehand.report.colouring import categorise
-from samehand.report.labels import short_labels, width
-from samehand.report.overview import Overview
 
 edges = st.lists(st.tuples(st.integers(0, 8), st.integers(0, 8)).filter(lambda e: e[0] != e[1]), max_size=12)
 
@@ -84,7 +83,7 @@ def test_the_map_comes_to_rest_where_the_forces_cancel():
         return abs(force + pull - np.roll(pull, 4)).max()
 
     assert forces() > 3
-    layout._relax(x, y, neighbours, pulls)
+    text_map._relax(x, y, neighbours, pulls)
     assert forces() < 0.1
 
 

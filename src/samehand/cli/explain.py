@@ -17,8 +17,8 @@ def explain(
 ) -> None:
     """Show the evidence about a pair of texts, or about one text and its group."""
     from samehand import storage
+    from samehand.explain import explanation
     from samehand.pipeline import steps
-    from samehand.report import explanation
 
     analysis = storage.load(folder, inputs or ())
     a = analysis.corpus.position(document)

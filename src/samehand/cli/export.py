@@ -24,7 +24,7 @@ def export(
 ) -> None:
     """Write the figures, the table of scores, and the link graph for Gephi."""
     from samehand import storage
-    from samehand.report.context import MOST_TEXTS
+    from samehand.explain.context import MOST_TEXTS
     from samehand.report.exports import FORMATS, export_files
     from samehand.runtime.files import write_folder
 

@@ -8,10 +8,10 @@ import numpy as np
 from samehand.core.arrays import Array, Ints
 from samehand.features import streams
 from samehand.features.grams import count_grams, number_grams
+from samehand.features.sampling import MOST_CHARACTERS, SLICES, sample_text
 from samehand.features.tokens import HAN, LOWER, MARK, SPACE, tokenise
 from samehand.features.views import View
 from samehand.runtime.jit import kernel
-from samehand.scoring.fusion.comparison import MOST_CHARACTERS, SLICES, sample_text
 
 MOST_COVERED = 0.15  # of a text: a pattern that fits more of it points at nothing
 MOST_REPEATED = 0.5  # of a habit's uses may touch a stronger habit's

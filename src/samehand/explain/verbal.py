@@ -3,12 +3,16 @@
 from samehand.core.analysis import Analysis
 from samehand.core.errors import counted
 
+# One scale, which steps at odds of 2, 10 and 100 either way, as forensic reports do. A likelihood ratio goes
+# on past 100, since `compare` measures how far its reference supports it; a model's probability does not.
 SCALE = (
-    (0.95, "very likely"),
-    (0.75, "likely"),
-    (0.5, "more likely than not"),
-    (0.25, "doubtful"),
-    (0, "unlikely"),
+    (100 / 101, "extremely likely"),
+    (10 / 11, "very likely"),
+    (2 / 3, "likely"),
+    (1 / 3, "uncertain"),
+    (1 / 11, "unlikely"),
+    (1 / 101, "very unlikely"),
+    (0, "extremely unlikely"),
 )
 SUPPORT = (
     (10_000, "very strong"),
@@ -31,6 +35,12 @@ def in_words(probability: float) -> str:
     return f"{words} ({percent(probability)})"
 
 
+def scale_in_words() -> str:
+    """The key to `in_words`."""
+    steps = (f"{words} from {least:.0%}" for least, words in SCALE[:-1])
+    return f"{', '.join(steps)}, and {SCALE[-1][1]} below that"
+
+
 def ratio_in_words(ratio: float) -> tuple[str, str]:
     """A likelihood ratio with its strength, and what it means."""
     times = float(f"{max(ratio, 1 / ratio):.2g}")
@@ -45,7 +55,8 @@ def ratio_in_words(ratio: float) -> tuple[str, str]:
     likelier, other, side = (one, two, "the same author") if ratio > 1 else (two, one, "different authors")
     return (
         f"Likelihood ratio {shown}: {strength} support for {side}.",
-        f"Texts this alike are about {times:,g} times as probable if {likelier} as if {other}.",
+        f"Texts this alike are about {times:,g} times as probable if {likelier} as if {other}. "
+        f"If all else left the odds even, the same author would be {in_words(ratio / (1 + ratio))}.",
     )
 
 

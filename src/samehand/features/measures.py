@@ -3,8 +3,11 @@
 import numpy as np
 
 from samehand.core.arrays import Array, Floats, Ints
+from samehand.core.evidence import Term
 from samehand.features.tokens import CAPITAL, DIGITS, LOWER, MARK, UPPER, Tokens
 from samehand.runtime.jit import kernel
+
+MEASURES_TERM = Term("measures", "style", "Sentence length, and how often each kind of mark is used")
 
 MARKS = {
     "full stops": ".。।۔",

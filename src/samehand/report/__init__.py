@@ -1,1 +1,1 @@
-"""Explanations, the HTML report and figures, from an Analysis alone. See docs/report.md."""
+"""The HTML report and the figures. It draws what explain/ computes. See docs/report.md."""

@@ -9,13 +9,13 @@ import numpy as np
 from samehand.core.analysis import Analysis
 from samehand.core.errors import SamehandError, name_some, suggest
 from samehand.corpus import format_csv
+from samehand.explain.explanation import explain
+from samehand.explain.groups import Ties
+from samehand.explain.labels import visible
+from samehand.explain.overview import Overview
 from samehand.pipeline import steps
 from samehand.report.colouring import columns_of
-from samehand.report.explanation import explain
 from samehand.report.figures import draw_figures
-from samehand.report.groups import Ties
-from samehand.report.labels import visible
-from samehand.report.overview import Overview
 from samehand.runtime.run import single_threaded_blas
 
 FORMATS = ("svg", "png", "pdf")

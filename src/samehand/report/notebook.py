@@ -1,8 +1,8 @@
 """A result in a notebook's cell."""
 
 from samehand.core.analysis import Analysis
+from samehand.explain.groups import confidence_of, listed_groups
 from samehand.explain.verbal import headline
-from samehand.report.groups import confidence_of, listed_groups
 from samehand.report.page import environment, findings
 
 MOST_GROUPS = 15

@@ -10,9 +10,9 @@ from matplotlib import font_manager, rc_context
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 
-from samehand.report.explanation import Explanation
+from samehand.explain.explanation import Explanation
+from samehand.explain.overview import Overview
 from samehand.report.figures import pictures, waterfall
-from samehand.report.overview import Overview
 
 DOTS_PER_INCH = 200
 _STYLE: dict = {

@@ -9,10 +9,10 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from samehand.core.arrays import Floats
-from samehand.report.bootstrap import Bootstrap
+from samehand.explain.bootstrap import Bootstrap
+from samehand.explain.labels import group_title, visible, width
+from samehand.explain.overview import Overview
 from samehand.report.colouring import MOST_CATEGORIES, Colouring, categorise, columns_of
-from samehand.report.labels import group_title, visible, width
-from samehand.report.overview import Overview
 
 # As in the page's base.css and pictures.css.
 COLOURS = ("#0072b2", "#d98e00", "#009e73", "#c76a9f", "#d55e00", "#3fa3dc", "#857a00", "#4a3f8f")

@@ -4,11 +4,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from samehand.core.evidence import logit, sigmoid
+from samehand.explain.explanation import Explanation
+from samehand.explain.labels import short_labels
+from samehand.explain.prose import KIND_TITLES
 from samehand.explain.verbal import percent
-from samehand.report.explanation import Explanation
 from samehand.report.figures.pictures import GREY, INK, ROW
-from samehand.report.labels import short_labels
-from samehand.report.prose import KIND_TITLES
 
 KIND_COLOURS = {"style": "#1668a8", "topic": "#a86400"}
 TICKS = (0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999)

@@ -15,15 +15,14 @@ from samehand.core import settings
 from samehand.core.analysis import Analysis
 from samehand.core.errors import counted
 from samehand.corpus.withheld import Withheld
-from samehand.explain import verbal as wording
+from samehand.explain import labels, prose, verbal
+from samehand.explain.context import Context
+from samehand.explain.groups import listed_groups
+from samehand.explain.overview import Overview
+from samehand.explain.traits import find_traits, rate
 from samehand.pipeline.methods import METHODS
 from samehand.questions.attribution import attribute
-from samehand.report import labels, prose
-from samehand.report.context import Context
-from samehand.report.groups import listed_groups
-from samehand.report.overview import Overview
-from samehand.report.payload import build_payload
-from samehand.report.traits import find_traits, rate
+from samehand.report.page.payload import build_payload
 from samehand.runtime.run import single_threaded_blas
 
 HERE = Path(__file__).parent
@@ -73,7 +72,7 @@ def findings(analysis: Analysis) -> dict[str, Any]:
         "analysis": analysis,
         "ids": analysis.corpus.ids,
         "probabilities": analysis.evidence.kind == "probability",
-        "unit": wording.unit(analysis),
+        "unit": verbal.unit(analysis),
         "alone": alone.tolist(),
         "group_count": len(analysis.groups) - len(alone),
     }
@@ -91,8 +90,8 @@ def environment() -> Environment:
     found.filters |= {
         "visible": labels.visible,
         "counted": counted,
-        "in_words": wording.in_words,
-        "percent": wording.percent,
+        "in_words": verbal.in_words,
+        "percent": verbal.percent,
         "rate": rate,
         "setting": settings.show,
         "thousands": "{:,}".format,
@@ -102,7 +101,7 @@ def environment() -> Environment:
         "score_in_words": labels.score_in_words,
         "GROUP_ON_TOPIC": prose.GROUP_ON_TOPIC,
         "MOST_LISTED": MOST_LISTED,
-        "SCALE": wording.SCALE,
+        "scale": verbal.scale_in_words(),
     }
     return found
 

@@ -11,19 +11,16 @@ import numpy as np
 from samehand.core.arrays import Floats, Ints
 from samehand.core.evidence import Term, condense, square
 from samehand.features.grams import Similarity
-from samehand.features.measures import measure
+from samehand.features.measures import MEASURES_TERM, measure
+from samehand.features.sampling import MOST_CHARACTERS, sample_text
 from samehand.features.tokens import tokenise
 from samehand.features.views import VIEWS
 from samehand.runtime.jit import kernel
 from samehand.runtime.run import Run
 
-MEASURES_TERM = Term("measures", "style", "Sentence length, and how often each kind of mark is used")
-
 # The weights change with the texts' length and with their number, but not beyond what was fitted.
 TYPICAL_LENGTH, FITTED_LENGTHS = 1200, (100, 10_000)  # characters
 TYPICAL_SIZE, FITTED_SIZES = 27, (8, 100)  # texts
-MOST_CHARACTERS = 20_000_000  # in a collection; longer texts are sampled, to bound the memory
-SLICES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,15 +80,6 @@ def _closeness(cosines: Floats, size: int) -> Floats:
     table = square(cosines, size)
     np.fill_diagonal(table, 2 + size / 80)
     return standardise(-condense(np.linalg.inv(table)) * np.float32(table[0, 0] ** 2), size)
-
-
-def sample_text(text: str, limit: int) -> str:
-    """At most about `limit` characters, from all through the text."""
-    if len(text) <= limit:
-        return text
-    return " ".join(
-        text[start : start + limit // SLICES] for start in range(0, len(text), -(-len(text) // SLICES))
-    )
 
 
 @kernel(fastmath=True)

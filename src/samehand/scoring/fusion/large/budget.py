@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from samehand.core.errors import SamehandError
+from samehand.features import sampling
 from samehand.runtime.run import Run
 
 MOST_CHARACTERS = 8000  # read of one text; more would saturate the common features
@@ -24,9 +25,7 @@ TEXT_SECONDS, CHARACTER_SECONDS = 7e-4, 4.5e-7  # of one core
 def all_pairs_fit(texts: Sequence[str], run: Run) -> bool:
     if run.memory is None:
         return True
-    from samehand.scoring.fusion import comparison
-
-    characters = min(sum(map(len, texts)), comparison.MOST_CHARACTERS)
+    characters = min(sum(map(len, texts)), sampling.MOST_CHARACTERS)
     needed = held_bytes(texts) + DENSE_PAIR_BYTES * len(texts) ** 2 // 2 + DENSE_CHARACTER_BYTES * characters
     if needed > run.memory and len(texts) < FEWEST_TEXTS:
         raise _too_little(len(texts), needed, run.memory)

@@ -10,8 +10,8 @@ import numpy as np
 from samehand.core.arrays import Array, Floats, Ints
 from samehand.core.errors import SamehandError
 from samehand.core.evidence import Evidence, Term, logit, pair_position, shift_to_share, sigmoid
+from samehand.features.measures import MEASURES_TERM
 from samehand.runtime.run import Run
-from samehand.scoring.fusion.comparison import MEASURES_TERM
 from samehand.scoring.fusion.large import budget, rounds
 from samehand.scoring.fusion.large.features import Features, chosen_views, read_collection
 from samehand.scoring.fusion.large.links import Links, Outcome

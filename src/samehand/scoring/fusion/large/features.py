@@ -8,11 +8,11 @@ import numpy as np
 
 from samehand.core.arrays import Array, Floats, Ints
 from samehand.features.measures import measure
+from samehand.features.sampling import sample_text
 from samehand.features.tokens import tokenise
 from samehand.features.views import VIEWS, View
 from samehand.runtime.jit import kernel
 from samehand.runtime.run import Run, derive_seed
-from samehand.scoring.fusion.comparison import sample_text
 from samehand.scoring.fusion.large.rows import COUNT_BITS, Rows
 
 GAP = "  "

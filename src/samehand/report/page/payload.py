@@ -7,16 +7,16 @@ import numpy as np
 
 from samehand.core.arrays import Array, Ints
 from samehand.core.evidence import condense
+from samehand.explain.context import Context
+from samehand.explain.dendrogram import mean_across
+from samehand.explain.labels import group_title, visible
+from samehand.explain.overview import Overview
+from samehand.explain.pairs import FLAGS, examine, terms_of
 from samehand.explain.places import Reading
+from samehand.explain.prose import KIND_TITLES
 from samehand.explain.verbal import SCALE
 from samehand.features.measures import MEASURES
 from samehand.report.colouring import categorise, columns_of
-from samehand.report.context import Context
-from samehand.report.dendrogram import mean_across
-from samehand.report.labels import group_title, visible
-from samehand.report.overview import Overview
-from samehand.report.pairs import FLAGS, examine, terms_of
-from samehand.report.prose import KIND_TITLES
 
 MOST_EXAMINED = 3000  # pairs with their habits
 MOST_WITH_TERMS = 20_000  # pairs

@@ -9,7 +9,7 @@ import numpy as np
 
 from samehand.core.analysis import Analysis
 from samehand.core.arrays import Floats, Ints
-from samehand.report.bridges import find_bridges
+from samehand.explain.bridges import find_bridges
 
 MOST_BRIDGES = 5
 MOST_SEARCHED = 5000  # texts in a group

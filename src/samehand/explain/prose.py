@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from samehand.core.analysis import Analysis
 from samehand.core.errors import counted, name_some
 from samehand.corpus.withheld import ASK_FOR_INPUTS, Withheld
+from samehand.explain.groups import Profile, Ties
+from samehand.explain.labels import group_title, score_in_words, visible
+from samehand.explain.pairs import FLAGS
+from samehand.explain.traits import rate
 from samehand.explain.verbal import in_words
-from samehand.report.groups import Profile, Ties
-from samehand.report.labels import group_title, score_in_words, visible
-from samehand.report.pairs import FLAGS
-from samehand.report.traits import rate
 
 if TYPE_CHECKING:
-    from samehand.report.explanation import Explanation
+    from samehand.explain.explanation import Explanation
 
 KIND_TITLES = {"style": "Style", "topic": "Topic", "collection": "The collection", "answers": "Your answers"}
 GROUP_ON_TOPIC = "This group rests mostly on topic. People who write on one subject can look as alike."

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from samehand.core.arrays import Array, Floats, Ints
+from samehand.explain.context import Context
+from samehand.explain.phrases import describe, example
 from samehand.explain.places import Grams, choose
 from samehand.features import streams
 from samehand.features.measures import MEASURES
 from samehand.features.views import VIEWS
-from samehand.report.context import Context
-from samehand.report.phrases import describe, example
 
 PER_VIEW = 8
 MOST = {"style": 6, "topic": 5}

@@ -8,10 +8,10 @@ import numpy as np
 from samehand.core.analysis import OTHER_TEXTS, WITH_ANSWERS, Analysis
 from samehand.core.arrays import Floats, Ints
 from samehand.core.evidence import Term, logit
+from samehand.explain.context import Context
 from samehand.explain.habits import Use, account_for
-from samehand.report.context import Context
-from samehand.report.passages import copied_passages
-from samehand.report.phrases import describe
+from samehand.explain.passages import copied_passages
+from samehand.explain.phrases import describe
 
 MOSTLY_COPIED = 0.15  # of either text: much less than half is enough to outweigh all else
 FLAGS = {
@@ -30,6 +30,9 @@ class Findings:
 class Terms(NamedTuple):
     terms: tuple[Term, ...]
     values: Floats  # a row for each term and a column for each pair, which adds up to its log-odds
+
+    def has(self, name: str) -> bool:
+        return any(term.name == name for term in self.terms)
 
     def total(self, kind: str) -> Floats:
         return self.values[[term.kind == kind for term in self.terms]].sum(axis=0)

@@ -12,12 +12,12 @@ from samehand.core.arrays import Ints
 from samehand.core.errors import SamehandError
 from samehand.core.evidence import ScoreKind, TermKind
 from samehand.corpus import DocumentId
-from samehand.features.measures import MEASURES
-from samehand.report import prose
-from samehand.report.context import Context
-from samehand.report.groups import Ties
-from samehand.report.pairs import examine, terms_of
-from samehand.report.traits import Trait, find_traits
+from samehand.explain import prose
+from samehand.explain.context import Context
+from samehand.explain.groups import Ties
+from samehand.explain.pairs import examine, terms_of
+from samehand.explain.traits import Trait, find_traits
+from samehand.features.measures import MEASURES, MEASURES_TERM
 
 Spans = tuple[tuple[int, int], ...]  # starts and stops in a text as it was read
 
@@ -111,7 +111,7 @@ def _about_pair(analysis: Analysis, a: int, b: int) -> dict[str, Any]:
     return found | {
         "habits": tuple(habit for habit in habits if habit.value > 0),
         "differences": tuple(habit for habit in habits if habit.value < 0),
-        "measures": _measures(context, numbers) if terms else (),
+        "measures": _measures(context, numbers) if terms and terms.has(MEASURES_TERM.name) else (),
         "copied": spans(*findings.copied),
         "flags": found.get("flags", ()) + ("copied",) * bool(findings.is_copy),
     }

@@ -7,13 +7,13 @@ import numpy as np
 from samehand.core.analysis import Analysis
 from samehand.core.arrays import Floats, Ints
 from samehand.core.evidence import logit
+from samehand.explain.bootstrap import Bootstrap, resample
+from samehand.explain.context import MOST_TEXTS
+from samehand.explain.dendrogram import LIMIT, Axis, axis_of, grow
+from samehand.explain.groups import Ties, listed_groups
+from samehand.explain.labels import short_labels
+from samehand.explain.text_map import lay_out
 from samehand.partition.linkage import Tree
-from samehand.report.bootstrap import Bootstrap, resample
-from samehand.report.context import MOST_TEXTS
-from samehand.report.dendrogram import LIMIT, Axis, axis_of, grow
-from samehand.report.groups import Ties, listed_groups
-from samehand.report.labels import short_labels
-from samehand.report.layout import lay_out
 
 SAMPLED_GROUPS, SAMPLED_MEMBERS = 40, 8
 
