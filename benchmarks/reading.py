@@ -1,9 +1,9 @@
 """How reading time grows with the input, and how often a legacy code page is told rightly.
 
-    python benchmarks/reading.py      needs the dev extra, charset-normalizer and $SAMEHAND_DATA
+    python benchmarks/reading.py      needs the dev extra and $SAMEHAND_DATA
 
 Each format is read at one size and at ten times that. Times are CPU seconds, the best of three, and
-include the cleaning. Code pages are guessed beside charset-normalizer, on the same bytes.
+include the cleaning.
 """
 
 import csv
@@ -17,8 +17,6 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-
-import charset_normalizer
 
 from samehand.corpus import read_corpus
 from samehand.corpus.cleaning import clean
@@ -92,24 +90,16 @@ def measure_code_pages(folder: Path) -> None:
         for encoding in encodings:
             snippets = (text[-100:].encode(encoding, "ignore") for text in texts[::-3])
             files = [snippet for snippet in snippets if not snippet.isascii()][:25]
-            collection = Path(tempfile.mkdtemp(dir=folder))
-            for number, data in enumerate(files):
-                (collection / f"{number:02}.txt").write_bytes(data)
-            together = read_corpus([collection])
-            for number, data in enumerate(files):
-                right, alone = clean(data.decode(encoding)), read_corpus([collection / f"{number:02}.txt"])
-                counts["files"] += 1
-                counts["right, in a folder of 25"] += together.texts[number] == right
-                counts["right, alone"] += alone.texts[0] == right
-                counts["wrong with no warning, alone"] += alone.texts[0] != right and not alone.warnings
-                counts["right, by charset-normalizer"] += (
-                    clean(str(charset_normalizer.from_bytes(data).best())) == right
-                )
+            for data in files:
+                (folder / "legacy.txt").write_bytes(data)
+                corpus = read_corpus([folder / "legacy.txt"])
+                right = corpus.texts[0] == clean(data.decode(encoding))
+                counts[
+                    f"{'right' if right else 'wrong'}, {'with a' if corpus.warnings else 'no'} warning"
+                ] += 1
     print("\nSnippets of 100 characters in legacy code pages")
     for what, count in counts.items():
         print(f"{what:30} {count:4}")
-    ratio = counts["right, alone"] / counts["right, by charset-normalizer"]
-    print(f"{'ratio to the peer, alone':30} {ratio:.2f}")
 
 
 if __name__ == "__main__":

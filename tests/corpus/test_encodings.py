@@ -5,6 +5,7 @@ import random
 import pytest
 
 from samehand import SamehandError
+from samehand.corpus.decoding import Decoder
 
 # Model-written.
 SAMPLES = {
@@ -17,6 +18,10 @@ SAMPLES = {
     "cp1253 iso8859-7": "Άργησε πάλι το πλοίο, κι έτσι καθίσαμε στο καφενείο και κοιτούσαμε τους γλάρους.",
     "cp1251 koi8-r cp866 iso8859-5": "Паром опять опоздал, и мы сидели в кафе у причала и смотрели на чаек.",
     "shift_jis euc_jp iso2022_jp": "船がまた遅れたので、私たちは港の茶店に座って鴎を眺めていた。",
+    "cp874": "เรือมาช้าอีกแล้ว เราจึงนั่งรอที่ร้านกาแฟริมท่าน้ำและดูนกบินไปมา",
+    "cp1255": "המעבורת שוב איחרה, אז ישבנו בבית הקפה ליד הרציף והסתכלנו על השחפים.",
+    "cp1256": "تأخرت العبارة مرة أخرى، فجلسنا في المقهى قرب الرصيف ننظر إلى الطيور.",
+    "cp949": "배가 또 늦어서 우리는 부두 옆 찻집에 앉아 갈매기를 바라보았다.",
     "gbk": "渡船又晚点了，我们就坐在码头的茶馆里看海鸥，一直等到天黑。",
     "big5": "渡船又晚點了，我們就坐在碼頭的茶館裡看海鷗，一直等到天黑。",
 }
@@ -31,8 +36,16 @@ def test_legacy_code_pages_are_told_from_one_sentence(read_file, text, encoding)
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_unicode_with_or_without_a_mark(read_folder, encoding):
-    corpus = read_folder({f"{n:02}.txt": text.encode(encoding) for n, text in enumerate(SAMPLES.values())})
-    assert (corpus.texts, corpus.warnings) == (tuple(SAMPLES.values()), ())
+    texts = tuple(text for text in SAMPLES.values() if " " in text)
+    corpus = read_folder({f"{n:02}.txt": text.encode(encoding) for n, text in enumerate(texts)})
+    assert (corpus.texts, corpus.warnings) == (texts, ())
+
+
+def test_unspaced_utf16_with_no_mark_is_read_once_it_is_named(read_file):
+    data = SAMPLES["big5"].encode("utf-16-le")
+    with pytest.raises(SamehandError, match="--encoding"):
+        read_file("a.txt", data)
+    assert read_file("a.txt", data, encoding="utf-16-le").texts == (SAMPLES["big5"],)
 
 
 def test_a_folder_may_mix_encodings(read_folder):
@@ -40,13 +53,26 @@ def test_a_folder_may_mix_encodings(read_folder):
     assert corpus.texts == tuple(text for text, _ in CASES)
 
 
-def test_a_short_file_is_doubted_alone_and_settled_by_the_others(read_folder):
-    short = {"short.txt": "Děti".encode("cp1250")}
-    [warning] = read_folder(short).warnings
+def test_a_file_too_short_to_tell_is_named(read_folder):
+    [warning] = read_folder({"short.txt": "Děti".encode("cp1250")}).warnings
     assert "short.txt" in warning and "--encoding" in warning
-    czech = SAMPLES["cp1250 cp852"]
-    corpus = read_folder(short | {f"{n}.txt": f"{czech} {n}".encode("cp1250") for n in range(4)})
-    assert (corpus.texts[-1], corpus.warnings) == ("Děti", ())
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        ("windows-874", "cp874", "บ้าน…"),
+        ("ISO-8859-8-I", "iso8859-8", "בית"),
+        ("x-sjis", "cp932", "①船"),
+        ("ks_c_5601-1987", "cp949", "똠배"),
+        ("unicode-1-1-utf-7", "utf-7", "café"),
+        ("iso-2022-kr", "iso2022_kr", "배"),
+        ("latin1", "cp1252", "“ìò”"),
+        ("koi8-r", "utf-8", "паром"),
+    ],
+)
+def test_a_files_own_label_is_read_as_browsers_read_it(label, codec, text):
+    assert Decoder().decode("a", text.encode(codec), label)[0] == text
 
 
 def test_a_given_encoding_spares_files_that_are_plainly_unicode(read_folder):

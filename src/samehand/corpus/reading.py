@@ -11,7 +11,7 @@ from samehand.corpus import limits
 from samehand.corpus.batch import Batch
 from samehand.corpus.cleaning import clean, fold_typography
 from samehand.corpus.columns import WhichColumn
-from samehand.corpus.decoding import Decoder, Undecided
+from samehand.corpus.decoding import Decoder
 from samehand.corpus.finding import Finder
 from samehand.corpus.kinds import kind_of
 from samehand.corpus.limits import Unreadable
@@ -43,7 +43,7 @@ class _Reader:
     def __init__(self, options: ReadOptions, alone: bool) -> None:
         self.options = options
         self.alone = alone
-        self.decoder = Decoder(options.encoding, patient=True)
+        self.decoder = Decoder(options.encoding)
         self.skipped: dict[str, str] = {}
         self._texts = self._characters = 0
 
@@ -53,19 +53,7 @@ class _Reader:
         self.skipped[name] = reason
 
     def read_all(self, sources: Iterable[Source]) -> dict[Source, Batch]:
-        """Files in legacy code pages are read last, when the others can help to tell which."""
-        batches: dict[Source, Batch | None] = {}
-        waiting = []
-        for source in sources:
-            try:
-                batches[source] = self._read(source)
-            except Undecided:
-                batches[source] = None
-                waiting.append(source)
-        if waiting:
-            self.decoder.settle([text for batch in batches.values() if batch for text in batch.texts])
-            batches |= {source: self._read(source) for source in waiting}
-        return {source: batch for source, batch in batches.items() if batch}
+        return {source: batch for source in sources if (batch := self._read(source))}
 
     def _read(self, source: Source) -> Batch | None:
         try:
