@@ -40,12 +40,12 @@ def variants(model, comparison, authors):
         found[f"without {family}"] = group(without.evidence(comparison))
     found["ranked without the sampler"] = found["everything"][0], evidence.scores
     prior = prior_counts(len(authors))
-    flat = evidence.arrays["author_counts"] / prior
+    flat = evidence.state["author_counts"] / prior
     for name, belief in (
         ("the count from its prior alone", prior),
         ("without that prior", flat / flat.sum()),
     ):
-        found[name] = group(replace(evidence, arrays={"author_counts": belief}))
+        found[name] = group(replace(evidence, state={"author_counts": belief}))
     found["the true count given"] = group(evidence, len(set(authors)))
     return found
 

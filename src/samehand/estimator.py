@@ -8,8 +8,10 @@ from typing import Any
 
 from sklearn.base import BaseEstimator, ClusterMixin
 
-from samehand.api import Texts, cluster
+from samehand.api import cluster
 from samehand.core.errors import SamehandError
+from samehand.core.knowledge import Expectation
+from samehand.corpus.inputs import Texts
 
 
 class AuthorClusterer(ClusterMixin, BaseEstimator):
@@ -23,6 +25,8 @@ class AuthorClusterer(ClusterMixin, BaseEstimator):
         method: str = "fusion",
         *,
         authors: int | None = None,
+        expect: Expectation | None = None,
+        reference: Texts | None = None,
         min_probability: float | None = None,
         model: str | PathLike[str] | None = None,
         controls: str | PathLike[str] | Sequence[str] | None = None,
@@ -31,6 +35,8 @@ class AuthorClusterer(ClusterMixin, BaseEstimator):
     ) -> None:
         self.method = method
         self.authors = authors
+        self.expect = expect
+        self.reference = reference
         self.min_probability = min_probability
         self.model = model
         self.controls = controls
@@ -38,7 +44,7 @@ class AuthorClusterer(ClusterMixin, BaseEstimator):
         self.jobs = jobs
 
     def fit(self, X: Texts, y: object = None, **answers: Any) -> AuthorClusterer:
-        """`y` is ignored. `answers` may be `must_link`, `cannot_link` and `known`."""
+        """`y` is ignored. `answers` may be `must_link`, `cannot_link`, `known` and `closed`."""
         if "group_by" in answers:
             raise SamehandError("labels_ has a label for each text, so use samehand.cluster for group_by.")
         self.result_ = cluster(X, **self.get_params(), **answers)

@@ -15,7 +15,7 @@ from samehand import storage
 from samehand.core.analysis import Analysis
 from samehand.core.arrays import Ints
 from samehand.core.errors import SamehandError, counted
-from samehand.core.evidence import PER_TEXT, ScoreKind
+from samehand.core.evidence import ScoreKind
 from samehand.core.knowledge import IdPairs
 from samehand.corpus import DocumentId
 from samehand.pipeline import steps
@@ -98,11 +98,9 @@ class Result:
         """What is particular to the method, such as `hdp`'s topics. Its page in the docs lists the keys."""
         analysis = self._analysis
         details = {**analysis.evidence.details, **analysis.grouping.details}
-        for name, rows in analysis.evidence.arrays.items():
-            if name.startswith(PER_TEXT):
-                table = np.zeros((len(analysis.corpus), *rows.shape[1:]), dtype=rows.dtype)
-                table[analysis.scored] = rows
-                details[name.removeprefix(PER_TEXT)] = table
+        for name, rows in analysis.evidence.per_text.items():
+            details[name] = np.zeros((len(analysis.corpus), *rows.shape[1:]), dtype=rows.dtype)
+            details[name][analysis.scored] = rows
         return deepcopy(details)
 
     def links(self, top: int | None = None) -> list[tuple[DocumentId, DocumentId, float]]:

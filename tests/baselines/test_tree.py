@@ -12,8 +12,8 @@ from samehand import SamehandError
 from samehand.core.arrays import renumber
 from samehand.core.constraints import Constraints
 from samehand.core.evidence import Evidence
+from samehand.core.placement import place_blocks
 from samehand.partition import Request, indices
-from samehand.partition.placement import place_blocks
 from samehand.partition.tree import TreeCut
 
 seeds = st.integers(0, 10**6)

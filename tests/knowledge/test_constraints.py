@@ -25,7 +25,7 @@ def plain():
 
 
 def evidence_of(log_odds, size):
-    return Evidence(size, sigmoid(log_odds), "probability", arrays={"author_counts": np.full(size, 1 / size)})
+    return Evidence(size, sigmoid(log_odds), "probability", state={"author_counts": np.full(size, 1 / size)})
 
 
 def answers_from(truth, pairs):
@@ -113,7 +113,7 @@ def test_answers_favour_the_view_that_agrees_with_them():
 def test_low_scores_among_many_texts_are_not_taken_for_cannot_links():
     first, second = np.triu_indices(1100, 1)
     evidence = evidence_of(np.where(first % 5 == second % 5, 2.0, -4.0), 1100)
-    evidence.arrays["author_counts"][:] = np.arange(1, 1101) == 1
+    evidence.state["author_counts"][:] = np.arange(1, 1101) == 1
     assert Posterior().partition(evidence, Request(Constraints.close(range(1100)))).author_range == (1, 1)
 
 

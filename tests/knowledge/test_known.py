@@ -14,10 +14,11 @@ from invented import invented_texts
 import samehand
 from samehand import SamehandError
 from samehand.core.evidence import Evidence, square
+from samehand.core.grouping import Grouping
 from samehand.core.knowledge import NOBODY, Knowledge
 from samehand.corpus import Corpus
-from samehand.partition import Grouping
 from samehand.partition.pruning import keep_sure
+from samehand.partition.signatures import find_misfits
 from samehand.questions import attribution, next_pair
 
 TEXTS, AUTHORS = invented_texts([6, 6, 6, 3], words=250)
@@ -217,7 +218,9 @@ def test_a_thousand_known_authors_among_sparse_links(plain):
     found = attribution.attribute(analysis)
     assert 0 < found[2].pop(NOBODY) < 0.05 and found[2] == pytest.approx({"a0": 0.9, "a1": 0.05})
     assert list(found[size - 1]) == [NOBODY]
-    assert analysis.confidence[1] == 0.5 and not analysis.misfits
+    assert analysis.confidence[1] == 0.5
+    author_of = np.array([int(analysis.knowledge.known.get(text, "a-1")[1:]) for text in range(size)])
+    assert not find_misfits(analysis.evidence, author_of)
     assert analysis.score(*next_pair.next_question(analysis)) == 0.9
-    strict = replace(analysis, knowledge=replace(analysis.knowledge, min_probability=0.95))
-    assert strict.labels[0] == strict.labels[1] != strict.labels[2]
+    strict = keep_sure(analysis.grouping.labels, analysis.constraints.blocks, pairs, analysis.scores, 0.95)
+    assert strict[0] == strict[1] != strict[2]

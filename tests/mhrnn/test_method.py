@@ -69,7 +69,7 @@ def test_order_and_jobs_change_nothing_but_the_seed_does(few_epochs):
 
 def test_centring_is_applied_when_asked_for(few_epochs):
     plain, centred = (analysis(f"{QUICK},centre={switch}").evidence for switch in ("off", "on"))
-    assert centred.arrays["excess"] == pytest.approx(mhrnn.links.centred(plain.arrays["excess"]))
+    assert centred.state["excess"] == pytest.approx(mhrnn.links.centred(plain.state["excess"]))
     assert centred.scores != pytest.approx(plain.scores)
 
 
@@ -199,7 +199,7 @@ def test_a_repeated_text_has_one_head_and_settings_choose_the_ensemble(few_epoch
     assert first.evidence.details["heads"] == 12
     assert [network["chunk"] for network in first.evidence.details["networks"]] == [70, 80, 50, 50, 40]
     assert first.grouping.details["clusteriness"] == 0.85
-    one, other = first.evidence.arrays["entropy"], second.evidence.arrays["entropy"]
+    one, other = first.evidence.state["entropy"], second.evidence.state["entropy"]
     assert one[first.rows[5], first.rows[6]] == other[second.rows[1], second.rows[2]]
 
 

@@ -46,7 +46,7 @@ def heights_table(affinity, strategy):
 @problems
 def test_groups_are_the_components_above_the_threshold(size, seed, strategy):
     affinity = random_affinity(size, seed)
-    evidence = Evidence(size, links.link_scores(affinity), arrays={"affinity": affinity})
+    evidence = Evidence(size, links.link_scores(affinity), affinity=affinity)
     table, diagonal = heights_table(affinity, strategy), np.median(affinity.diagonal())
     cliff = min(value for value in table.ravel() if connected_components(table > value)[0] > 1)
     for clusteriness in (0, 0.5, 0.8, 0.9, 0.99, 1.1):

@@ -10,10 +10,10 @@ from invented import invented_texts
 import samehand
 from samehand.core.analysis import Analysis
 from samehand.core.evidence import Evidence
+from samehand.core.grouping import Grouping
 from samehand.core.knowledge import Knowledge
 from samehand.corpus import from_texts
 from samehand.explain.verbal import in_words
-from samehand.partition import Grouping
 from samehand.report.page import payload, render_page
 
 A, B, OTHER = "letter-06.txt", "letter-16.txt", "letter-08.txt"

@@ -14,8 +14,8 @@ import numpy as np
 import pytest
 from invented import invented_texts, write_texts
 
-from samehand.api import as_corpus
 from samehand.core.errors import SamehandError
+from samehand.corpus.inputs import as_corpus
 from samehand.pipeline.methods import parse_method
 from samehand.pipeline.steps import analyse
 from samehand.runtime.run import Progress, Run

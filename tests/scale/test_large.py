@@ -11,10 +11,10 @@ import pytest
 from invented import invented_texts
 
 import samehand
-from samehand.api import as_corpus
 from samehand.core.errors import SamehandError
 from samehand.core.evidence import logit
 from samehand.core.knowledge import Knowledge
+from samehand.corpus.inputs import as_corpus
 from samehand.evaluation.metrics import bcubed, calibration_error
 from samehand.pipeline.methods import parse_method
 from samehand.pipeline.steps import analyse, regroup, with_pair
@@ -115,7 +115,7 @@ def test_memory_switches_early_then_shortens_texts_then_refuses(crowd, caplog):
     with caplog.at_level(logging.INFO, "samehand"):
         analysis = analysed(texts, memory=fixed + 250 * len(texts) * budget.CHARACTER_BYTES)
     assert "Expect about" in caplog.text
-    assert 200 <= analysis.evidence.arrays["lengths"].max() <= 280
+    assert 200 <= analysis.evidence.state["lengths"].max() <= 280
     assert any("To stay within --memory" in warning for warning in analysis.warnings)
     for few in (texts, texts[:10]):
         with pytest.raises(SamehandError, match=r"need at least \d+M"):

@@ -26,9 +26,9 @@ def blobs(groups, each=25):
     return np.cos(angles)[truth] + np.random.default_rng(0).normal(0, 0.03, (len(truth), 4)), truth
 
 
-def partition(vectors, rule="auto", authors=None, constraints=None, **arrays):
+def partition(vectors, rule="auto", authors=None, constraints=None, ensemble=()):
     vectors = np.array(vectors, float)
-    evidence = Evidence(len(vectors), condense(vectors @ vectors.T), vectors=vectors, arrays=arrays)
+    evidence = Evidence(len(vectors), condense(vectors @ vectors.T), vectors=vectors, ensemble=ensemble)
     return KMeans(rule).partition(evidence, Request(constraints or Constraints.close(vectors), authors))
 
 
@@ -93,9 +93,8 @@ def test_answers_and_counts_hold_on_repeated_and_empty_vectors(seed, rule, count
         np.eye(5, 4)[::-1][rng.integers(distinct, size=size) + seed % 3 // 2 * (distinct < 5)]
         for _ in range(3)
     ]
-    arrays = {f"ensemble.{number}": run for number, run in enumerate(runs) if ensemble}
     authors = int(truth.max()) + 1 if count_given else None
-    found = partition(runs[0], rule, authors, constraints, **arrays)
+    found = partition(runs[0], rule, authors, constraints, tuple(runs) if ensemble else ())
     assert constraints.hold_in(found.labels)
     assert authors in (None, len(set(found.labels)))
 
@@ -118,9 +117,9 @@ def test_a_count_is_met_where_greedy_assignment_must_fail():
 
 def test_consensus_outvotes_each_runs_own_mistake():
     truth = np.repeat(np.arange(3), 4)
-    runs = {}
+    runs = []
     for number in range(5):
         labels = truth.copy()
         labels[2 * number] = (labels[2 * number] + 1) % 3
-        runs[f"ensemble.{number}"] = np.eye(3)[labels]
-    assert adjusted_rand(partition(runs["ensemble.0"], **runs).labels, truth) == 1
+        runs.append(np.eye(3)[labels])
+    assert adjusted_rand(partition(runs[0], ensemble=runs).labels, truth) == 1

@@ -46,6 +46,7 @@ def benchmark(
             metavar="SHARE", help="Also answer this share of pairs, chosen by samehand.", rich_help_panel=TOLD
         ),
     ] = None,
+    expect: options.Expect = None,
     model: options.Model = None,
     controls: options.Controls = None,
     seed: options.Seed = 0,
@@ -56,6 +57,7 @@ def benchmark(
     quiet: options.Quiet = False,
 ) -> None:
     """Compare methods on a PAN data set: tables, significance tests and figures."""
+    from samehand.core.knowledge import as_expectation
     from samehand.corpus import ReadOptions
     from samehand.evaluation import write_up
     from samehand.evaluation.runner import run_benchmark
@@ -66,7 +68,7 @@ def benchmark(
     run = options.make_run(
         seed=seed, jobs=jobs, model=model, controls=controls, scheduler=scheduler, output=output, quiet=quiet
     )
-    plan = Plan(repeats, draws, true_k, reveal, ask)
+    plan = Plan(repeats, draws, true_k, reveal, ask, as_expectation(expect))
     if output:
         check_writable(output, write_up.FILES)
     outcome = run_benchmark(dataset, method or USUAL, plan, run, ReadOptions(encoding=encoding))

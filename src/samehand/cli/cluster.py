@@ -14,10 +14,13 @@ def cluster(
     method: options.MethodName = "fusion",
     authors: options.Authors = None,
     min_probability: options.MinProbability = None,
+    expect: options.Expect = None,
+    reference: options.Reference = None,
     constraints: options.Constraints = None,
     known: options.Known = None,
     known_column: options.KnownColumn = None,
     known_from_names: options.KnownFromNames = False,
+    closed: options.Closed = False,
     group_by: options.GroupBy = None,
     model: options.Model = None,
     controls: options.Controls = None,
@@ -37,17 +40,13 @@ def cluster(
     quiet: options.Quiet = False,
 ) -> None:
     """Group texts by author."""
-    from dataclasses import replace
-
     from samehand import storage
-    from samehand.api import check_usable
     from samehand.cli.summary import print_summary
-    from samehand.core.knowledge import Knowledge
-    from samehand.corpus import ReadOptions, read_corpus
-    from samehand.pipeline.methods import parse_method
-    from samehand.pipeline.steps import analyse
-    from samehand.questions import attribution, given
-    from samehand.questions.journal import Journal
+    from samehand.core.knowledge import Knowledge, as_expectation
+    from samehand.corpus import ReadOptions
+    from samehand.questions import attribution
+    from samehand.questions.clustering import cluster_texts
+    from samehand.questions.given import Given
     from samehand.runtime.files import check_writable, discard_work
 
     run = options.make_run(
@@ -60,21 +59,15 @@ def cluster(
         output=output,
         quiet=quiet,
     )
-    chosen = parse_method(method)
-    knowledge = Knowledge(authors, min_probability=min_probability)
-    check_usable(knowledge, chosen)
-    facts = given.Given(constraints, known, known_column, known_from_names, group_by)
-    if output:
-        check_writable(output, [*storage.FILES, *attribution.file_names(facts.names_authors, bool(group_by))])
+    knowledge = Knowledge(
+        authors, min_probability=min_probability, expect=as_expectation(expect), closed=closed
+    )
+    given = Given(constraints, known, known_column, known_from_names, group_by, reference=reference)
     reading = ReadOptions(text_column, id_column, encoding, metadata, normalise_typography, split, strict)
-    with run.progress.bar("Reading", None):
-        corpus = read_corpus(inputs, reading)
-    corpus, knowledge = facts.apply(corpus, knowledge, reading)
     if output:
-        usable = chosen.partitioner.takes_constraints
-        knowledge, notes = Journal(output, corpus).recall(knowledge, usable=usable)
-        corpus = replace(corpus, warnings=(*corpus.warnings, *notes))
-    [analysis] = analyse([corpus], chosen, run, [knowledge])
+        tables = attribution.file_names(given.names_authors, bool(group_by))
+        check_writable(output, [*storage.FILES, *tables, *[storage.REFERENCE] * bool(reference)])
+    analysis = cluster_texts(inputs, method, knowledge, given, run, reading, reviewed_in=output)
     if output:
         with run.progress.bar("Writing", None):
             storage.save(analysis, output, excerpts=not no_excerpts)

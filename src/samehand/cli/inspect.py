@@ -22,7 +22,7 @@ def inspect(
     """Show what would be read: ids, formats, encodings, lengths, first words and warnings."""
     from samehand.core.errors import counted, name_some
     from samehand.corpus import ReadOptions, read_corpus
-    from samehand.corpus.overview import describe, first_words, overview_warnings
+    from samehand.diagnostics.overview import describe, first_words, overview_warnings
 
     reading = ReadOptions(text_column, id_column, encoding, metadata, normalise_typography, split, strict)
     corpus = read_corpus(inputs, reading)

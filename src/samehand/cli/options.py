@@ -37,6 +37,21 @@ Controls = Annotated[Path | None, _option("For mhrnn: texts by other people.", "
 Seed = Annotated[int, _option("The same texts and seed give the same groups.", "N", "Method")]
 
 _KNOWN = "What you know"
+Expect = Annotated[
+    str | None,
+    _option(
+        "Who you expect wrote them: strangers (a text each), several (many people, a few texts each), "
+        "few (a few people, many texts each) or one. Strong evidence overrules it.",
+        "WHO",
+        _KNOWN,
+    ),
+]
+Reference = Annotated[
+    Path | None, _option("Texts of the same kind by other people, to show what is ordinary.", "PATH", _KNOWN)
+]
+Closed = Annotated[
+    bool, Option("--closed", help="Every text is by one of the known authors.", rich_help_panel=_KNOWN)
+]
 Constraints = Annotated[Path | None, _option("A table of document1,document2,same.", "FILE", _KNOWN)]
 Known = Annotated[Path | None, _option("A table of document,author, for the signed texts.", "FILE", _KNOWN)]
 KnownColumn = Annotated[str | None, _option("The column that names the known authors.", "C", _KNOWN)]

@@ -11,6 +11,7 @@ def pan(
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Write the answers here.")],
     method: options.MethodName = "fusion",
     authors: options.Authors = None,
+    expect: options.Expect = None,
     model: options.Model = None,
     controls: options.Controls = None,
     seed: options.Seed = 0,
@@ -21,7 +22,7 @@ def pan(
 ) -> None:
     """Answer every problem of a PAN data set, in PAN's format."""
     from samehand.core.errors import counted
-    from samehand.core.knowledge import Knowledge
+    from samehand.core.knowledge import Knowledge, as_expectation
     from samehand.corpus import ReadOptions
     from samehand.corpus.pan import format_clustering, format_ranking, list_problems
     from samehand.pipeline.methods import parse_method
@@ -31,14 +32,14 @@ def pan(
     run = options.make_run(
         seed=seed, jobs=jobs, model=model, controls=controls, scheduler=scheduler, output=output, quiet=quiet
     )
-    chosen = parse_method(method)
+    chosen, knowledge = parse_method(method), Knowledge(authors, expect=as_expectation(expect))
     problems = list_problems(dataset)
     check_writable(
         output, [f"{p.folder}/{name}.json" for p in problems for name in ("clustering", "ranking")]
     )
     corpora = [problem.read(ReadOptions(encoding=encoding)) for problem in problems]
     files = {}
-    analyses = analyse(corpora, chosen, run, [Knowledge(authors)] * len(corpora))
+    analyses = analyse(corpora, chosen, run, [knowledge] * len(corpora))
     for problem, analysis in zip(problems, analyses, strict=True):
         clusters = [[analysis.corpus.ids[position] for position in group] for group in analysis.groups]
         files[f"{problem.folder}/clustering.json"] = format_clustering(clusters)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,13 +11,10 @@ import numpy as np
 
 from samehand.core.arrays import Floats, Ints, members, renumber
 from samehand.core.constraints import Constraints
-from samehand.core.errors import counted, name_some
+from samehand.core.corpus import Corpus, DocumentId
 from samehand.core.evidence import Evidence, Term, logit
+from samehand.core.grouping import Grouping
 from samehand.core.knowledge import Knowledge
-from samehand.corpus import Corpus, DocumentId
-from samehand.partition import Grouping
-from samehand.partition.pruning import keep_sure
-from samehand.partition.signatures import find_misfits
 
 OTHER_TEXTS = Term("other texts", "collection", "What the rest of the collection implies about this pair")
 WITH_ANSWERS = Term("other texts and answers", "answers", "What the other texts and your answers imply")
@@ -41,10 +37,13 @@ class Analysis:
     seed: int
     versions: Mapping[str, str]
     collection_warnings: tuple[str, ...]
+    misfits: tuple[int, ...] = ()  # the signed texts that are unlike their author's others
+    reference: tuple[str, ...] = ()  # texts by other people; none if the result was saved without texts
+    reference_size: int = 0  # how many there were
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self.collection_warnings, *self.evidence.warnings, *self.grouping.warnings, *self._doubts())
+        return (*self.collection_warnings, *self.evidence.warnings, *self.grouping.warnings)
 
     @cached_property
     def constraints(self) -> Constraints:
@@ -61,9 +60,6 @@ class Analysis:
     def labels(self) -> Ints:
         """Each text's group: the largest is 0, and ties go by the texts' hashes, not their order."""
         blocks, found = self.constraints.blocks, renumber(self.grouping.labels)
-        if (least := self.knowledge.min_probability) and len(found):
-            pairs = self.evidence.pair_indices()
-            found = keep_sure(found, renumber(blocks[self.scored]), pairs, self.scores, least)
         of_block = len(blocks) + np.arange(len(blocks))  # unscored texts stay alone unless the user says
         of_block[blocks[self.scored]] = found
         groups = np.unique(of_block[blocks], return_inverse=True)[1]
@@ -86,38 +82,6 @@ class Analysis:
             self.names.get(label, f"group {label}" if str(label) in taken else label)
             for label in range(len(self.groups))
         ]
-
-    @cached_property
-    def misfits(self) -> dict[int, str | None]:
-        """The signed texts unlike their author's others, each with the author that it is nearer, if any."""
-        known = self.knowledge.known
-        names = sorted(set(known.values()))
-        numbers = {name: number for number, name in enumerate(names)}
-        author_of = np.array(
-            [numbers[known[p]] if p in known else -1 for p in self.scored.tolist()], dtype=int
-        )
-        found = {int(self.scored[row]): by for row, by in find_misfits(self.evidence, author_of).items()}
-        return {position: None if by is None else names[by] for position, by in sorted(found.items())}
-
-    def _doubts(self) -> Iterator[str]:
-        """About the known authors."""
-        known = self.knowledge.known
-        if not known:
-            return
-        if self.misfits:
-            listed = (
-                f"{self.corpus.ids[position]} (signed {known[position]}{f', nearer to {by}' if by else ''})"
-                for position, by in self.misfits.items()
-            )
-            yield (
-                f"Unlike their author's other texts: {counted(len(self.misfits), 'signed text')}, "
-                f"{name_some(listed)}. Each is kept with its author; check the signature."
-            )
-        spellings = defaultdict(set)
-        for name in known.values():
-            spellings[" ".join(name.casefold().split())].add(name)
-        if alike := sorted(" and ".join(sorted(names)) for names in spellings.values() if len(names) > 1):
-            yield f"Taken as different authors: {name_some(alike)}. If they are one, spell them alike."
 
     @property
     def scores(self) -> Floats:

@@ -11,6 +11,13 @@ from samehand.core.errors import SamehandError, suggest
 
 DocumentId = str | int
 
+WHOLE = "part of"  # the metadata column that names each part's work
+
+
+def order_key(text: str) -> str:
+    """A hash that passes over line breaks, so that how a text was stored changes no order and no seed."""
+    return hashlib.sha256(text.replace("\n", " ").encode()).hexdigest()
+
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
@@ -34,9 +41,8 @@ class Corpus:
 
     @cached_property
     def order_keys(self) -> tuple[str, ...]:
-        """Hashes that pass over line breaks, so that how a text was stored changes no order and no seed."""
         return tuple(
-            hashlib.sha256(text.replace("\n", " ").encode()).hexdigest() if "\n" in text else digest
+            order_key(text) if "\n" in text else digest
             for text, digest in zip(self.texts, self.hashes, strict=True)
         )
 

@@ -13,8 +13,6 @@ from samehand.core.arrays import Array, Floats, Ints
 ScoreKind = Literal["probability", "similarity"]
 TermKind = Literal["style", "topic", "collection", "answers"]
 
-PER_TEXT = "per_text."  # arrays named so have a row for each text, and `Result.details` shows them
-
 
 @dataclass(frozen=True)
 class Term:
@@ -40,8 +38,11 @@ class Evidence:
     vectors: Floats | None = None  # a row for each text
     terms: tuple[Term, ...] = ()
     contributions: Floats | None = None  # shape (terms, pairs); a column adds up to the score's log-odds
-    arrays: Mapping[str, Array] = field(default_factory=dict)  # whatever else a method keeps, by name
-    details: Mapping[str, Any] = field(default_factory=dict)  # the same, as JSON values
+    ensemble: tuple[Floats, ...] = ()  # the vectors of each of several runs, for a consensus of groupings
+    affinity: Floats | None = None  # the square table behind the scores, with each text's affinity to itself
+    per_text: Mapping[str, Array] = field(default_factory=dict)  # tables for the user, a row for each text
+    details: Mapping[str, Any] = field(default_factory=dict)  # JSON values for the user
+    state: Mapping[str, Array] = field(default_factory=dict)  # read only by the scorer that made it
     warnings: tuple[str, ...] = ()
 
     def pair_indices(self) -> tuple[Ints, Ints]:

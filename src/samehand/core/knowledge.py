@@ -6,20 +6,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
-from numbers import Real
-from typing import Any
+from numbers import Integral, Real
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 from samehand.core.constraints import Constraints, Pair
-from samehand.core.errors import SamehandError
-from samehand.corpus import Corpus, DocumentId
-from samehand.corpus.splitting import WHOLE
-from samehand.partition.placement import place_blocks
+from samehand.core.corpus import WHOLE, Corpus, DocumentId
+from samehand.core.errors import SamehandError, suggest
+from samehand.core.placement import place_blocks
 
 IdPairs = Iterable[tuple[DocumentId, DocumentId]]
 Answer = tuple[int, int, bool | None]  # two texts, and whether they share an author; None is "unsure"
+Expectation = Literal["strangers", "several", "few", "one"]
 
+EXPECTATIONS: tuple[Expectation, ...] = get_args(Expectation)
 NOBODY = "none of these"  # in an attribution, anyone but the known authors
 
 
@@ -35,8 +36,14 @@ class Knowledge:
     reviewed: tuple[Answer, ...] = ()  # from `samehand review`; kept apart, since they can be undone
     accounts: Mapping[str, int] = field(default_factory=dict)  # each original id, and its pooled text
     min_probability: float | None = None  # groups less sure than this are not kept
+    expect: Expectation | None = None  # a prior on the collection's shape, which evidence may overrule
+    closed: bool = False  # every text is by one of the known authors
 
     def __post_init__(self) -> None:
+        as_expectation(self.expect)
+        object.__setattr__(self, "closed", bool(self.closed))
+        if isinstance(self.authors, Integral):
+            object.__setattr__(self, "authors", int(self.authors))
         least = self.min_probability
         if least is not None and not (isinstance(least, Real) and 0 <= float(least) <= 1):
             raise SamehandError(f"The least probability must be from 0 to 1, such as 0.9, not {least!r}.")
@@ -122,6 +129,15 @@ class Knowledge:
             if whole not in ids:
                 parts[whole].append(position)
         return lambda name: parts.get(str(name)) or [corpus.position(name)]
+
+
+def as_expectation(word: Any) -> Expectation | None:
+    if word is not None and word not in EXPECTATIONS:
+        raise SamehandError(
+            f"There is no expectation {word!r}.{suggest(str(word), EXPECTATIONS)} "
+            f"Choose from {', '.join(EXPECTATIONS)}."
+        )
+    return word
 
 
 def two_authors(document: DocumentId, first: str, second: str) -> SamehandError:

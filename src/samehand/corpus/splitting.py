@@ -3,12 +3,11 @@
 import re
 from dataclasses import replace
 
-from samehand.core.corpus import Corpus, DocumentId
+from samehand.core.corpus import WHOLE, Corpus, DocumentId
 from samehand.core.errors import SamehandError
 from samehand.corpus import limits
 from samehand.corpus.wrapping import STOPS, UNSPACED
 
-WHOLE = "part of"  # the metadata column that names each part's work
 _SCRIPT = UNSPACED[1:-1]
 _WORD = rf"[{_SCRIPT}]{{1,2}}|[^\s{_SCRIPT}]+"  # where no spaces part words, two characters
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from samehand.corpus import Corpus
-from samehand.corpus.splitting import WHOLE
+from samehand.core.corpus import WHOLE, Corpus
 
 ASK_FOR_INPUTS = (
     "This result was saved without its texts. Give the original files with --inputs, "

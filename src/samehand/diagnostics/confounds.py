@@ -5,10 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from samehand.core.arrays import Ints
-from samehand.core.corpus import Corpus
+from samehand.core.corpus import WHOLE, Corpus
 from samehand.core.errors import counted, name_some
 from samehand.corpus.languages import LANGUAGES, count_common_words, main_script
-from samehand.corpus.splitting import WHOLE
 
 SAMPLE = 2000  # texts that are looked at, of a larger collection
 GLANCE, LOOK = 300, 3000  # characters: first of every text, then of one that seems out of place

@@ -3,8 +3,8 @@
 import numpy as np
 
 from samehand.core.arrays import Ints
+from samehand.core.corpus import Corpus
 from samehand.core.errors import counted, name_some
-from samehand.corpus import Corpus
 from samehand.features.copies import find_copies
 
 FEW_TEXTS = 8

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from samehand.evaluation.clusteriness import Study
+from samehand.scoring import mhrnn
 
 
 def heat_maps(study: Study, title: str) -> bytes:
@@ -21,8 +22,8 @@ def heat_maps(study: Study, title: str) -> bytes:
     figure = Figure(figsize=(11, 3.7), layout="constrained")
     figure.suptitle(f"{title}. Darker is closer; each true group is outlined.", parse_math=False)
     edges = np.flatnonzero(np.diff(study.authors[order], prepend=-1, append=-1)) - 0.5
-    for axes, (name, heading, colours) in zip(figure.subplots(1, 3), stages, strict=True):
-        table = study.evidence.arrays[name][np.ix_(order, order)]
+    tables = [table[np.ix_(order, order)] for table in mhrnn.stages(study.evidence)]
+    for axes, (name, heading, colours), table in zip(figure.subplots(1, 3), stages, tables, strict=True):
         apart = table[~np.eye(len(table), dtype=bool)]  # the diagonal would take up the whole scale
         image = axes.imshow(table, cmap=colours, vmin=apart.min(), vmax=apart.max())
         figure.colorbar(image, shrink=0.85, extend="max" if name == "affinity" else "min")

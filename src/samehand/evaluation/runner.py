@@ -15,6 +15,7 @@ import numpy as np
 
 from samehand.core.analysis import Analysis
 from samehand.core.errors import SamehandError, counted, name_some
+from samehand.core.knowledge import Knowledge
 from samehand.corpus import ReadOptions
 from samehand.corpus.pan import Problem, list_problems
 from samehand.evaluation.trials import Case, Examiner, Plan, Trial, can_ask
@@ -128,9 +129,9 @@ def _finish(tasks: list[Task], run: Run) -> list[Trial]:
 
 def _analyse_together(tasks: list[Task], run: Run) -> list[Task]:
     start = time.process_time()
-    analyses = analyse(
-        [task.case.corpus for task in tasks], tasks[0].method, replace(run, seed=run.seed + tasks[0].repeat)
-    )
+    corpora, first = [task.case.corpus for task in tasks], tasks[0]
+    knowledge = [Knowledge(expect=first.plan.expect)] * len(tasks)
+    analyses = analyse(corpora, first.method, replace(run, seed=run.seed + first.repeat), knowledge)
     seconds = None if run.scheduler else (time.process_time() - start) / len(tasks)
     return [task._replace(analysis=one, seconds=seconds) for task, one in zip(tasks, analyses, strict=True)]
 
@@ -144,7 +145,7 @@ def _examine(task: Task, run: Run) -> list[Trial]:
         alone = replace(run, seed=run.seed + task.repeat, jobs=1, scheduler=None, progress=Progress())
         start = time.thread_time()
         try:
-            [analysis] = analyse([task.case.corpus], task.method, alone)
+            [analysis] = analyse([task.case.corpus], task.method, alone, [Knowledge(expect=task.plan.expect)])
         except SamehandError as error:
             raise SamehandError(f"{task.case.problem}: {error}") from None
         seconds = time.thread_time() - start
@@ -162,12 +163,21 @@ def _recall(task: Task, run: Run) -> list[Trial]:
 
 def _notes(methods: dict[str, Method], plan: Plan, trials: list[Trial]) -> list[str]:
     limits = (
-        (plan.true_k, "given the number of authors", lambda method: method.partitioner.takes_authors),
-        (plan.reveal, "given answers about pairs", lambda method: method.partitioner.takes_constraints),
-        (plan.ask, "left to choose questions", can_ask),
+        (
+            plan.true_k,
+            "given the number of authors, and have no such rows",
+            lambda method: method.partitioner.takes_authors,
+        ),
+        (
+            plan.reveal,
+            "given answers about pairs, and have no such rows",
+            lambda method: method.partitioner.takes_constraints,
+        ),
+        (plan.expect, "given an expectation, and ran without it", lambda method: method.takes_expectation),
+        (plan.ask, "left to choose questions, and have no such rows", can_ask),
     )
     notes = [
-        f"These cannot be {what}, and have no such rows: {name_some(unable, len(unable))}."
+        f"These cannot be {what}: {name_some(unable, len(unable))}."
         for wanted, what, able in limits
         if wanted and (unable := [name for name, method in methods.items() if not able(method)])
     ]

@@ -13,7 +13,7 @@ from samehand.core.analysis import Analysis
 from samehand.core.arrays import Ints
 from samehand.core.constraints import Pair
 from samehand.core.errors import SamehandError
-from samehand.core.knowledge import Knowledge
+from samehand.core.knowledge import Expectation, Knowledge
 from samehand.corpus import Corpus
 from samehand.evaluation.metrics import adjusted_rand, average_precision, bcubed
 from samehand.pipeline.methods import Method
@@ -33,6 +33,7 @@ class Plan:
     true_k: bool = False
     reveal: float | None = None  # shares of all pairs
     ask: float | None = None
+    expect: Expectation | None = None
 
     def __post_init__(self) -> None:
         for name, count in (("repeats", self.repeats), ("draws", self.draws)):
@@ -83,7 +84,7 @@ class Examiner:
     method: Method
     case: Case
     repeat: int
-    analysis: Analysis  # made with no knowledge
+    analysis: Analysis  # made with no knowledge but the expectation
     seconds: float | None  # what making it took
 
     def trials(self, plan: Plan, run: Run) -> Iterator[Trial]:
@@ -91,7 +92,7 @@ class Examiner:
         counts: list[int | None] = [None]
         if plan.true_k and self.method.partitioner.takes_authors and len(self.analysis.scored):
             counts.append(len({self.case.authors[text] for text in self.analysis.scored}))
-            yield self._tell(Knowledge(counts[1]), "none", 0.0, 0)
+            yield self._tell(Knowledge(counts[1], expect=plan.expect), "none", 0.0, 0)
         for count in counts:
             steps = STEPS if plan.ask and count is None else 1
             if plan.reveal and self.method.partitioner.takes_constraints:
@@ -100,13 +101,17 @@ class Examiner:
                     for share in _shares(plan.reveal, steps):
                         run.stop_if_cancelled()
                         yield self._tell(
-                            self._answer(Knowledge(count), pairs[: self._budget(share)].tolist()),
+                            self._answer(
+                                Knowledge(count, expect=plan.expect), pairs[: self._budget(share)].tolist()
+                            ),
                             "random",
                             share,
                             draw,
                         )
             if plan.ask and can_ask(self.method):
-                yield from self._interview(Knowledge(count), _shares(plan.ask, steps), run)
+                yield from self._interview(
+                    Knowledge(count, expect=plan.expect), _shares(plan.ask, steps), run
+                )
 
     def _interview(self, knowledge: Knowledge, shares: Sequence[float], run: Run) -> Iterator[Trial]:
         start = time.thread_time()

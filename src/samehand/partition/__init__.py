@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal
+from dataclasses import dataclass
+from typing import ClassVar, Literal
 
-from samehand.core.arrays import Array, Floats, Ints
 from samehand.core.constraints import Constraints
 from samehand.core.evidence import Evidence
+from samehand.core.grouping import Grouping
+from samehand.core.knowledge import Expectation
 
 
 @dataclass(frozen=True)
@@ -16,18 +16,7 @@ class Request:
     constraints: Constraints
     authors: int | None = None  # from 1 to the number of blocks in the constraints
     seed: int = 0
-
-
-@dataclass(frozen=True, eq=False)
-class Grouping:
-    labels: Ints
-    # The evidence's scores, revised in the light of all texts and answers. NaN: the pair is not listed.
-    scores: Floats | None = None
-    alone: Floats | None = None  # for each text, the probability that it shares its author with none
-    author_range: tuple[int, int] | None = None  # holds the number of authors nine times in ten
-    arrays: Mapping[str, Array] = field(default_factory=dict)
-    details: Mapping[str, Any] = field(default_factory=dict)  # JSON values
-    warnings: tuple[str, ...] = ()
+    expect: Expectation | None = None
 
 
 class Partitioner:

@@ -25,7 +25,7 @@ ESTIMATES = {"gmeans": g_means, "gap": gap}
 
 @dataclass(frozen=True)
 class KMeans(Partitioner):
-    """Evidence with arrays named `ensemble.N` has several sets of vectors, and gets their consensus."""
+    """Evidence with an ensemble has several sets of vectors, and gets their consensus."""
 
     needs = "vectors"
     takes_constraints = True
@@ -38,8 +38,7 @@ class KMeans(Partitioner):
     def partition(self, evidence: Evidence, request: Request) -> Grouping:
         assert evidence.vectors is not None
         rng = np.random.default_rng(request.seed)
-        runs = [evidence.arrays[name] for name in sorted(evidence.arrays) if name.startswith("ensemble.")]
-        if runs:
+        if runs := evidence.ensemble:
             grouping = _consensus([self._group(vectors, request, rng).labels for vectors in runs], request)
         else:
             grouping = self._group(evidence.vectors, request, rng)

@@ -1,6 +1,6 @@
 """Groups from sparse evidence: those that the scorer grew, brought into line with what the user knows.
 
-Needs `evidence.arrays["groups"]`, a label for each text, and `["alone"]`, each one's chance of being alone.
+Needs `evidence.state["groups"]`, a label for each text, and `["alone"]`, each one's chance of being alone.
 """
 
 from collections import defaultdict
@@ -56,8 +56,8 @@ class Forest:
 
 def partition_large(evidence: Evidence, request: Request) -> Grouping:
     labels, alone, constraints = (
-        renumber(evidence.arrays["groups"]),
-        evidence.arrays["alone"],
+        renumber(evidence.state["groups"]),
+        evidence.state["alone"],
         request.constraints,
     )
     if not constraints and request.authors is None:

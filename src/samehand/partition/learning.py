@@ -84,6 +84,6 @@ def count_belief(evidence: Evidence, settled: Settled) -> tuple[Floats, float]:
     # However they were picked, the collection must hold that many pairs of each kind.
     for supply, demand in ((expected, settled.same.mean()), (1 - expected, 1 - settled.same.mean())):
         picked = picked - SHORTAGE * np.log(np.maximum(demand * settled.coverage / supply, 1))
-    prior = np.log(evidence.arrays["author_counts"] + 1e-12)
+    prior = np.log(evidence.state["author_counts"] + 1e-12)
     trust = float(sigmoid(np.logaddexp.reduce(prior + fair) - np.logaddexp.reduce(prior + picked)))
     return SHARPNESS * (prior + np.logaddexp(fair, picked)), trust

@@ -4,7 +4,7 @@ import numpy as np
 
 from samehand.core.arrays import Floats, Ints, renumber
 from samehand.core.constraints import Constraints
-from samehand.partition.placement import place_blocks
+from samehand.core.placement import place_blocks
 from samehand.runtime.jit import kernel
 
 MOST_ROUNDS = 300

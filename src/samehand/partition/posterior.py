@@ -7,12 +7,12 @@ import numpy as np
 from samehand.core.arrays import Floats, Ints, members, renumber
 from samehand.core.constraints import Constraints
 from samehand.core.evidence import Evidence, condense, logit
+from samehand.core.placement import place_blocks
 from samehand.partition import Grouping, Partitioner, Request, learning
 from samehand.partition.blending import blend_pooled
 from samehand.partition.expected_f import best_count
 from samehand.partition.large import partition_large
 from samehand.partition.linkage import Tree, average_linkage
-from samehand.partition.placement import place_blocks
 from samehand.partition.sampler import FORBIDDEN, sample, sample_freely, steady_novelty
 
 CHAINS = 12
@@ -24,14 +24,14 @@ MOST_FREE = 500  # texts; among more, the number of groups moves too slowly for 
 
 @dataclass(frozen=True)
 class Posterior(Partitioner):
-    """Needs `evidence.arrays["author_counts"]`: the probability of 1, 2, 3... authors."""
+    """Needs `evidence.state["author_counts"]`: the probability of 1, 2, 3... authors."""
 
     needs = "probabilities"
     takes_constraints = True
     takes_grown_groups = True
 
     def partition(self, evidence: Evidence, request: Request) -> Grouping:
-        if "groups" in evidence.arrays:
+        if "groups" in evidence.state:
             return partition_large(evidence, request)
         constraints = request.constraints
         blocks, sizes = constraints.blocks, np.bincount(constraints.blocks)
@@ -39,7 +39,7 @@ class Posterior(Partitioner):
 
         scores = (1 - HEDGE) * condense(together[np.ix_(blocks, blocks)]) + HEDGE * evidence.scores
         alone = np.mean([np.bincount(truth, sizes)[truth] == 1 for truth in truths], axis=0)
-        if "pooled_share" in evidence.arrays:
+        if "pooled_share" in evidence.state:
             scores, alone, truths = blend_pooled(evidence, constraints, scores, alone, truths)
         hedges = np.full(len(sizes), HEDGE)
         if constraints:
@@ -100,7 +100,7 @@ def _weigh(evidence: Evidence, constraints: Constraints) -> tuple[Floats, Floats
     """How strongly each pair draws together, and then what `learning.count_belief` gives."""
     if not constraints:
         log_odds = logit(evidence.scores)
-        return log_odds - _usual_threshold(log_odds), np.log(evidence.arrays["author_counts"] + 1e-12), 0
+        return log_odds - _usual_threshold(log_odds), np.log(evidence.state["author_counts"] + 1e-12), 0
     settled = learning.Settled.by(constraints, evidence)
     log_odds = learning.reweigh_views(evidence, settled)
     joins = evidence.size - constraints.block_count
@@ -127,7 +127,7 @@ def _novelties(evidence: Evidence, seed: int) -> Floats:
     steady = [
         steady_novelty(weights, tree.cut(count), _sweeps(size), seed + count) for count in grid.tolist()
     ]
-    belief = np.log(evidence.arrays["author_counts"] + 1e-4 / size)
+    belief = np.log(evidence.state["author_counts"] + 1e-4 / size)
     return np.interp(np.arange(size) + 0.5, grid, steady) + np.diff(belief, prepend=belief[0])
 
 

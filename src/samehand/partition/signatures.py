@@ -65,7 +65,7 @@ def find_misfits(evidence: Evidence, author_of: Ints) -> dict[int, int | None]:
         shortfall = np.median(own[rows]) - own[rows]
         spread = 1.48 * np.median(np.abs(shortfall))
         # Where only candidates are scored, a text with none among its author's is no rarity.
-        stray = (shortfall > max(STRAY, SPREADS * spread)) & ("groups" not in evidence.arrays)
+        stray = (shortfall > max(STRAY, SPREADS * spread)) & (evidence.pairs is None)
         claimed = (rival_fit[rows] - own[rows] > lead) & ((shortfall > STRAY / 3) | (len(rows) == 2))
         for row, by_rival in zip(rows[stray | claimed].tolist(), claimed[stray | claimed], strict=True):
             misfits[row] = int(rival[row]) if by_rival else None

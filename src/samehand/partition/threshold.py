@@ -98,7 +98,7 @@ class Threshold(Partitioner):
     def ladder(self, evidence: Evidence) -> Ladder:
         """From mhrnn's affinities; or from any scores, where a text has 1 with itself."""
         affinity, diagonal = evidence.scores.astype(float), 1.0
-        if (table := evidence.arrays.get("affinity")) is not None:
+        if (table := evidence.affinity) is not None:
             affinity, diagonal = condense(table), float(np.median(table.diagonal()))
         order = np.argsort(-affinity, kind="stable")
         # Links of 0 with the first text join what sparse evidence leaves apart.

@@ -11,10 +11,11 @@ from samehand.core.arrays import Floats, Ints, members, renumber
 from samehand.core.constraints import Constraints
 from samehand.core.errors import SamehandError
 from samehand.core.evidence import Evidence, condense
+from samehand.core.placement import place_blocks
 from samehand.core.settings import setting
 from samehand.partition import Grouping, Partitioner, Request
 from samehand.partition.indices import NOISE, best_by, thin_out
-from samehand.partition.placement import answered_scores, place_blocks
+from samehand.partition.placement import answered_scores
 
 MOST_TEXTS = 10_000
 ANSWERED = 1e-12  # added to every distance but a must-link's, so that those are joined first

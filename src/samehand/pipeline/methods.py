@@ -58,6 +58,11 @@ class Method:
     partitioner: Partitioner
 
     @property
+    def takes_expectation(self) -> bool:
+        """An expectation is a prior, so only groups that are cut from probabilities can use one."""
+        return self.partitioner.needs == "probabilities"
+
+    @property
     def settings(self) -> dict[str, Any]:
         values = vars(self.scorer) | {"partitioner": self.partitioner_name} | vars(self.partitioner)
         return {settings.spell(name): value for name, value in values.items()}

@@ -12,16 +12,17 @@ import numpy as np
 from samehand.core import settings
 from samehand.core.analysis import Analysis
 from samehand.core.arrays import Ints
-from samehand.core.errors import SamehandError, counted
+from samehand.core.corpus import Corpus, order_key
 from samehand.core.evidence import Evidence
+from samehand.core.grouping import Grouping
 from samehand.core.knowledge import Knowledge
 from samehand.core.version import __version__
-from samehand.corpus import Corpus
-from samehand.diagnostics.confounds import collection_warnings, grouping_warnings
+from samehand.diagnostics.confounds import collection_warnings
 from samehand.diagnostics.texts import caution
-from samehand.partition import Grouping, Request
+from samehand.pipeline.checks import check_answers, check_collection, check_resources, check_size
+from samehand.pipeline.grouping import form_groups
 from samehand.pipeline.methods import Method, build_method
-from samehand.runtime.run import Run, derive_seed, single_threaded_blas
+from samehand.runtime.run import Run, single_threaded_blas
 
 
 def analyse(
@@ -29,11 +30,11 @@ def analyse(
 ) -> list[Analysis]:
     """Score and group each collection. Whatever can be refused is refused before the long work."""
     knowledge = knowledge or [Knowledge()] * len(corpora)
-    _check_resources(method, run)
+    check_resources(method, run)
+    run = replace(run, reference=_distinct_reference(run.reference, corpora))
     orders = [_scorable(corpus, method) for corpus in corpora]
     for corpus, order, known in zip(corpora, orders, knowledge, strict=True):
-        _request(corpus, order, known, method, run.seed)
-        _check_partitioner(corpus, method, run)
+        check_collection(corpus, order, known, method, run)
     run.check_scheduler()
 
     with single_threaded_blas():
@@ -54,14 +55,16 @@ def analyse(
             for order in orders
         ]
         work = [(*parts, method) for parts in zip(corpora, orders, evidence, knowledge, strict=True)]
-        return run.map(_conclude, work, "Forming groups")
+        analyses = run.map(_conclude, work, "Forming groups")
+    return [replace(one, reference=run.reference, reference_size=len(run.reference)) for one in analyses]
 
 
 def regroup(analysis: Analysis, knowledge: Knowledge) -> Analysis:
     """The same evidence, grouped again in the light of other knowledge."""
     method = method_of(analysis)
+    check_answers(analysis.corpus, analysis.scored, knowledge, method)
     with single_threaded_blas():
-        return _group(replace(analysis, knowledge=knowledge), method)
+        return form_groups(replace(analysis, knowledge=knowledge), method)
 
 
 def with_pair(analysis: Analysis, a: int, b: int) -> Analysis:
@@ -88,6 +91,8 @@ def method_of(analysis: Analysis) -> Method:
 def _conclude(work: tuple[Corpus, Ints, Evidence, Knowledge, Method], run: Run) -> Analysis:
     corpus, order, evidence, knowledge, method = work
     warnings = (*corpus.warnings, *caution(corpus, order, method.name), *collection_warnings(corpus))
+    if knowledge.expect and not method.takes_expectation:
+        warnings += (f"{method.name} has no prior for --expect to set. The default method has.",)
     alone = Grouping(np.arange(len(order)))
     ungrouped = Analysis(
         corpus,
@@ -101,66 +106,20 @@ def _conclude(work: tuple[Corpus, Ints, Evidence, Knowledge, Method], run: Run) 
         _versions(),
         warnings,
     )
-    return _group(ungrouped, method)
-
-
-def _group(analysis: Analysis, method: Method) -> Analysis:
-    request = _request(analysis.corpus, analysis.scored, analysis.knowledge, method, analysis.seed)
-    if analysis.evidence.size < 2:
-        return analysis
-    grouping = method.partitioner.partition(analysis.evidence, request)
-    if not request.constraints.hold_in(grouping.labels):
-        raise SamehandError(
-            f"{method.name} found no groups that keep all the answers. Try the default method."
-        )
-    traps = grouping_warnings(analysis.corpus, replace(analysis, grouping=grouping).labels)
-    return replace(analysis, grouping=replace(grouping, warnings=(*grouping.warnings, *traps)))
+    return form_groups(ungrouped, method)
 
 
 def _scorable(corpus: Corpus, method: Method) -> Ints:
     """The texts that the method can score, ordered by content so that names and order cannot matter."""
-    most = method.scorer.most_texts
-    if most is not None and len(corpus) > most:
-        raise SamehandError(
-            f"{method.name} takes at most {most:,} texts, and this collection has {len(corpus):,}. "
-            "Use the default method, or fewer texts."
-        )
+    check_size(corpus, method)
     usable = [position for position, text in enumerate(corpus.texts) if text and method.scorer.accepts(text)]
     return np.array(sorted(usable, key=corpus.order_keys.__getitem__), dtype=int)
 
 
-def _request(corpus: Corpus, order: Ints, knowledge: Knowledge, method: Method, seed: int) -> Request:
-    constraints, authors = knowledge.constraints(corpus), knowledge.authors
-    who = f"{method.name}, with the partitioner {method.partitioner_name},"
-    if constraints and not method.partitioner.takes_constraints:
-        raise SamehandError(f"{who} cannot use constraints or known authors. The default method can.")
-    constraints = constraints.select(order)
-    if authors is not None:
-        if not method.partitioner.takes_authors:
-            raise SamehandError(f"{who} cannot be given the number of authors. Leave that option out.")
-        if not isinstance(authors, int | np.integer) or not 1 <= authors <= constraints.block_count:
-            raise SamehandError(
-                f"The number of authors must be from 1 to {constraints.block_count} for "
-                f"{counted(len(order), 'usable text')}{' and these answers' if constraints else ''}, "
-                f"not {authors!r}."
-            )
-    return Request(
-        constraints, authors, derive_seed(seed, [corpus.order_keys[position] for position in order])
-    )
-
-
-def _check_resources(method: Method, run: Run) -> None:
-    for resource in ("model", "controls"):
-        if getattr(run, resource) is not None and resource not in method.scorer.uses:
-            raise SamehandError(f"{method.name} does not use --{resource}. Leave it out, or change --method.")
-
-
-def _check_partitioner(corpus: Corpus, method: Method, run: Run) -> None:
-    if not method.partitioner.takes_grown_groups and not method.scorer.scores_all_pairs(corpus, run):
-        raise SamehandError(
-            f"The partitioner {method.partitioner_name} needs all pairs, and these {len(corpus):,} texts "
-            "are too many for that. Leave the partitioner out."
-        )
+def _distinct_reference(texts: Sequence[str], corpora: Sequence[Corpus]) -> tuple[str, ...]:
+    """Each text once, by hash. One that is also in a collection is not by other people."""
+    by_key = {order_key(text): text for text in sorted(texts) if text}
+    return tuple(by_key[key] for key in sorted(set(by_key).difference(*(c.order_keys for c in corpora))))
 
 
 def _versions() -> dict[str, str]:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from samehand.core.corpus import WHOLE
 from samehand.core.errors import counted, name_some
 from samehand.corpus import Corpus
-from samehand.corpus.splitting import WHOLE
 
 
 def pool(corpus: Corpus, accounts: Sequence[str]) -> tuple[Corpus, dict[str, int]]:

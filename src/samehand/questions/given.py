@@ -1,12 +1,15 @@
 """What the user gives beside the texts: tables of pairs and authors, columns, and file names."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from samehand.core.errors import SamehandError, name_some, suggest
-from samehand.core.knowledge import Knowledge, two_authors
+from samehand.core.knowledge import IdPairs, Knowledge, as_name, two_authors
 from samehand.corpus import Corpus, DocumentId, ReadOptions, read_columns
 from samehand.corpus.columns import fold
+from samehand.corpus.inputs import Texts
 from samehand.questions.accounts import pool
 
 FOLDER = "folder"  # stands for a column that holds each file's folder
@@ -23,17 +26,20 @@ UNSIGNED = {"", "?", "-", "n/a", "anon", "anonymous", "unknown", "unsigned", "di
 
 @dataclass(frozen=True)
 class Given:
-    """The command line's options of the same names."""
+    """The options of the same names, from the command line or from Python."""
 
     constraints: Path | None = None
-    known: Path | None = None
+    known: Path | Mapping[DocumentId, str] | None = None
     known_column: str | None = None
     known_from_names: bool = False
-    group_by: str | None = None
+    group_by: str | Mapping[DocumentId, Any] | Sequence[Any] | None = None
+    must_link: IdPairs | None = None
+    cannot_link: IdPairs | None = None
+    reference: Texts | None = None
 
     @property
     def names_authors(self) -> bool:
-        return bool(self.known or self.known_column or self.known_from_names)
+        return self.known is not None or bool(self.known_column or self.known_from_names)
 
     def apply(self, corpus: Corpus, knowledge: Knowledge, options: ReadOptions) -> tuple[Corpus, Knowledge]:
         """The collection to compare, and what is known about it."""
@@ -43,15 +49,33 @@ class Given:
         if self.known_from_names:
             signed.append(authors_in_names(corpus, "--known-from-names"))
         if self.group_by is not None:
-            corpus, accounts = pool(corpus, column(corpus, self.group_by, "--group-by"))
+            corpus, accounts = pool(corpus, _accounts(corpus, self.group_by))
             knowledge = replace(knowledge, accounts=accounts)
         for names in signed:
             knowledge = knowledge.add(corpus, known=names, of_texts=True)
-        if self.known:
+        if isinstance(self.known, Path):
             knowledge = _add_known(knowledge, corpus, self.known, options)
+        by_id = None if isinstance(self.known, Path) else self.known
+        if any(answers is not None for answers in (self.must_link, self.cannot_link, by_id)):
+            knowledge = knowledge.add(corpus, self.must_link, self.cannot_link, by_id)
         if self.constraints:
             knowledge = _add_constraints(knowledge, corpus, self.constraints, options)
         return corpus, knowledge
+
+
+def _accounts(corpus: Corpus, group_by: Any) -> list[str]:
+    if isinstance(group_by, str):
+        return column(corpus, group_by, "--group-by")
+    if hasattr(group_by, "items"):
+        by_position = {corpus.position(document): account for document, account in group_by.items()}
+        cells = [by_position.get(position) for position in range(len(corpus))]
+    else:
+        cells = list(group_by) if isinstance(group_by, Iterable) else []
+    if len(cells) != len(corpus):
+        raise SamehandError(
+            f"group_by needs an account for each of the {len(corpus):,} texts, not {len(cells):,}."
+        )
+    return list(map(as_name, cells))
 
 
 def _add_constraints(knowledge: Knowledge, corpus: Corpus, path: Path, options: ReadOptions) -> Knowledge:

@@ -57,6 +57,7 @@ class Luggage:
     shared: tuple  # the first parts of the items, where those are the same object in all
     seed: int
     controls: Sequence[str] | None
+    reference: tuple[str, ...]
     files: dict[str, tuple[Path, dict[Path, bytes]]]  # for each of the Run's paths, all that is under it
     checkpoints: dict[str, dict[str, Array]]
 
@@ -145,6 +146,7 @@ def _pack(task: Callable[[Any, Run], Any], items: Sequence[Any], run: Run) -> Lu
         first[:1] if is_shared else (),
         run.seed,
         None if isinstance(run.controls, Path) else run.controls,
+        run.reference,
         {name: (path, _files_under(path)) for name, path in paths.items()},
         {path.name: unpack(path) for path in kept},
     )
@@ -163,7 +165,13 @@ def _open(parcel: Parcel) -> Luggage:
 
 def _work(parcel: Parcel, luggage: Luggage) -> Parcel:
     threadpool_limits(1)  # for good, since the worker's other threads are running tasks too
-    run = WorkerRun(seed=luggage.seed, jobs=1, controls=luggage.controls, earlier=luggage.checkpoints)
+    run = WorkerRun(
+        seed=luggage.seed,
+        jobs=1,
+        controls=luggage.controls,
+        reference=luggage.reference,
+        earlier=luggage.checkpoints,
+    )
     item = luggage.shared + parcel.content if luggage.shared else parcel.content
     with TemporaryDirectory(prefix="samehand-") as folder:
         places: dict[str, Any] = {}

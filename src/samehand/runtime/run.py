@@ -49,6 +49,7 @@ class Run:
     jobs: int = field(default_factory=available_cores)
     model: Path | None = None
     controls: Path | Sequence[str] | None = None
+    reference: tuple[str, ...] = ()  # texts by other people: clean, distinct, in the order of their hashes
     scheduler: str | None = None
     memory: int | None = None  # bytes
     workdir: Path | None = None  # where finished stages wait for an interrupted run's return

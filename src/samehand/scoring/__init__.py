@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
+from samehand.core.corpus import Corpus
 from samehand.core.evidence import Evidence, ScoreKind
-from samehand.corpus import Corpus
 from samehand.runtime.run import Run
 
 
@@ -16,7 +16,7 @@ class Scorer:
 
     kind: ClassVar[ScoreKind] = "similarity"
     gives_vectors: ClassVar[bool] = False
-    uses: ClassVar[frozenset[str]] = frozenset()  # which of "model" and "controls" it reads from the Run
+    uses: ClassVar[frozenset[str]] = frozenset()  # of the Run's "model", "controls" and "reference"
     most_texts: ClassVar[int | None] = 5000
 
     def accepts(self, text: str) -> bool:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from samehand.core.corpus import Corpus
 from samehand.core.evidence import Evidence
-from samehand.corpus import Corpus
 from samehand.runtime.run import Run, derive_seed
 from samehand.scoring import Scorer
 

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from samehand.core.arrays import Floats
+from samehand.core.corpus import Corpus
 from samehand.core.errors import counted
 from samehand.core.evidence import Evidence, condense
 from samehand.core.settings import setting
-from samehand.corpus import Corpus
 from samehand.features.words import commonest, cosines, words
 from samehand.runtime.run import Run
 from samehand.scoring import Scorer
@@ -46,7 +46,7 @@ class Delta(Scorer):
             len(corpus),
             1 - distances / (largest or 1.0),
             vectors=z_scores,
-            arrays={"per_text.z_scores": z_scores},
+            per_text={"z_scores": z_scores},
             details={"words": chosen, "distance_scale": largest},
             warnings=(few,) if len(chosen) < self.mfw else (),
         )

@@ -10,9 +10,9 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
+from samehand.core.corpus import Corpus
 from samehand.core.evidence import Evidence, condense
 from samehand.core.settings import setting
-from samehand.corpus import Corpus
 from samehand.features.words import cosines, count_table, log_entropy
 from samehand.runtime.run import Run
 from samehand.scoring import Scorer

@@ -12,22 +12,18 @@ from typing import Any
 from samehand.core.analysis import Analysis
 from samehand.core.arrays import Array, pack, unpack
 from samehand.core.errors import SamehandError
-from samehand.core.evidence import Evidence, Term
 from samehand.core.knowledge import Knowledge
 from samehand.corpus import Corpus, format_csv
 from samehand.corpus.withheld import Withheld, withhold, without_words
-from samehand.partition import Grouping
 from samehand.questions import attribution
 from samehand.runtime.files import write_folder
-from samehand.storage.texts import format_texts, read_texts, recover
+from samehand.storage.archive import name_arrays, read_evidence, read_grouping
+from samehand.storage.migrations import migrate
+from samehand.storage.texts import format_reference, format_texts, read_reference, read_texts, recover
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILES = ("clusters.csv", "links.csv", "report.html", "texts.jsonl", "evidence.npz", "result.json")
-
-_ARRAYS = {
-    "evidence": ("scores", "pairs", "vectors", "contributions"),
-    "grouping": ("labels", "scores", "alone"),
-}
+REFERENCE = "reference.jsonl"
 
 
 def save(analysis: Analysis, folder: Path, *, excerpts: bool = True) -> None:
@@ -35,13 +31,15 @@ def save(analysis: Analysis, folder: Path, *, excerpts: bool = True) -> None:
 
     if not excerpts:
         evidence = replace(analysis.evidence, details=without_words(analysis.evidence.details))
-        analysis = replace(analysis, corpus=withhold(analysis.corpus), evidence=evidence)
+        analysis = replace(analysis, corpus=withhold(analysis.corpus), evidence=evidence, reference=())
     report = render_page(analysis)  # first, so that its working memory is free again before the tables
     corpus = analysis.corpus
     confidence = (None if math.isnan(value) else round(value, 4) for value in analysis.confidence.tolist())
     titles = [analysis.titles[label] for label in analysis.labels.tolist()]
     clusters = zip(corpus.ids, titles, confidence, strict=True)
-    companions = {"texts.jsonl": format_texts(corpus), "evidence.npz": pack(_arrays(analysis))}
+    companions = {"texts.jsonl": format_texts(corpus), "evidence.npz": pack(name_arrays(analysis))}
+    if analysis.reference:
+        companions[REFERENCE] = format_reference(analysis.reference)
     record = _record(analysis) | {"files": {name: _digest(data) for name, data in companions.items()}}
     files = {
         "clusters.csv": format_csv(["document", "cluster", "confidence"], clusters),
@@ -63,6 +61,9 @@ def summarise(analysis: Analysis) -> dict[str, Any]:
         "method": analysis.method,
         "settings": dict(analysis.settings),
         "seed": analysis.seed,
+        "expect": analysis.knowledge.expect,
+        "closed": analysis.knowledge.closed,
+        "reference_size": analysis.reference_size,
         "score_kind": analysis.evidence.kind,
         "author_range": analysis.grouping.author_range,
         "warnings": analysis.warnings,
@@ -81,9 +82,11 @@ def load(folder: Path, inputs: Sequence[Path] = ()) -> Analysis:
                 raise SamehandError(
                     f"{folder / name} is missing or has changed. Restore it, or run 'samehand cluster' again."
                 )
-        analysis = _restore(
-            record, read_texts(folder / "texts.jsonl", record), unpack(folder / "evidence.npz")
-        )
+        corpus, arrays = read_texts(folder / "texts.jsonl", record), unpack(folder / "evidence.npz")
+        migrate(record, arrays, corpus)
+        analysis = _restore(record, corpus, arrays)
+        if REFERENCE in record["files"]:
+            analysis = replace(analysis, reference=read_reference(folder / REFERENCE))
     if inputs and isinstance(analysis.corpus, Withheld):
         return replace(analysis, corpus=recover(analysis.corpus, inputs, analysis.knowledge.accounts))
     return analysis
@@ -128,42 +131,28 @@ def _record(analysis: Analysis) -> dict[str, Any]:
             "details": dict(evidence.details),
             "warnings": evidence.warnings,
         },
-        "grouping": {"details": dict(grouping.details), "warnings": grouping.warnings},
+        "grouping": {
+            "details": dict(grouping.details),
+            "warnings": grouping.warnings,
+            "misfits": [corpus.ids[position] for position in analysis.misfits],
+        },
     }
 
 
-def _arrays(analysis: Analysis) -> dict[str, Array]:
-    arrays: dict[str, Array] = {"scored": analysis.scored}
-    for part, names in _ARRAYS.items():
-        owner = getattr(analysis, part)
-        arrays |= {
-            f"{part}.{name}": getattr(owner, name) for name in names if getattr(owner, name) is not None
-        }
-        arrays |= {f"{part}.arrays.{name}": array for name, array in owner.arrays.items()}
-    return arrays
-
-
 def _restore(record: dict[str, Any], corpus: Corpus, arrays: dict[str, Array]) -> Analysis:
-    def fields(part: str) -> dict[str, Any]:
-        prefix = f"{part}.arrays."
-        return {name: arrays.get(f"{part}.{name}") for name in _ARRAYS[part]} | {
-            "arrays": {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)},
-            "details": record[part]["details"],
-            "warnings": tuple(record[part]["warnings"]),
-        }
-
-    terms = tuple(Term(**term) for term in record["evidence"]["terms"])
     return Analysis(
         corpus,
         arrays["scored"],
-        Evidence(len(arrays["scored"]), kind=record["score_kind"], terms=terms, **fields("evidence")),
-        Grouping(author_range=record["author_range"] and tuple(record["author_range"]), **fields("grouping")),
+        read_evidence(record, arrays),
+        read_grouping(record, arrays),
         Knowledge.from_json(record["knowledge"]),
         record["method"],
         record["settings"],
         record["seed"],
         record["versions"],
         tuple(record["collection"]["warnings"]),
+        misfits=tuple(map(corpus.position, record["grouping"]["misfits"])),
+        reference_size=record["reference_size"],
     )
 
 

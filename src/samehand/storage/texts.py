@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from samehand.core.corpus import WHOLE
 from samehand.core.errors import SamehandError, counted, name_some
 from samehand.corpus import Corpus, ReadOptions, read_corpus
 from samehand.corpus.cleaning import clean, fold_typography
-from samehand.corpus.splitting import WHOLE
 from samehand.corpus.tables import open_tables
 from samehand.corpus.withheld import Withheld, fields_of
 from samehand.questions.accounts import join
@@ -54,6 +54,15 @@ def read_texts(path: Path, record: Mapping[str, Any]) -> Corpus:
     if record["excerpts"]:
         return Corpus(texts=column("text"), **fields)
     return Withheld(texts=("",) * len(rows), digests=column("sha256"), lengths=column("length"), **fields)
+
+
+def format_reference(texts: Sequence[str]) -> bytes:
+    return "".join(json.dumps({"text": text}, ensure_ascii=False) + "\n" for text in texts).encode()
+
+
+def read_reference(path: Path) -> tuple[str, ...]:
+    with path.open("rb") as lines:
+        return tuple(json.loads(line)["text"] for line in lines)
 
 
 def recover(corpus: Withheld, inputs: Sequence[Path], accounts: Mapping[str, int]) -> Corpus:

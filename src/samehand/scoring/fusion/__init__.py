@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from samehand.core.corpus import Corpus
 from samehand.core.evidence import Evidence
 from samehand.core.settings import setting
-from samehand.corpus import Corpus
 from samehand.runtime.run import Run
 from samehand.scoring import Scorer
 from samehand.scoring.fusion import large
@@ -18,7 +18,7 @@ class Fusion(Scorer):
     topic: bool = setting(True, "Use the views that see subject matter too.")
 
     kind = "probability"
-    uses = frozenset({"model"})
+    uses = frozenset({"model", "reference"})
     most_texts = None
 
     def scores_all_pairs(self, corpus: Corpus, run: Run) -> bool:

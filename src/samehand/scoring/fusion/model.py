@@ -81,7 +81,7 @@ class Model:
             "probability",
             terms=(PRIOR, *terms),
             contributions=contributions,
-            arrays={"author_counts": counts},
+            state={"author_counts": counts},
         )
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from samehand.core.arrays import Floats
+from samehand.core.corpus import Corpus
 from samehand.core.evidence import Evidence, Term, condense
 from samehand.core.settings import setting
-from samehand.corpus import Corpus
 from samehand.features.grams import Similarity, centred_cosines
 from samehand.runtime.run import Run
 from samehand.scoring import Scorer
@@ -25,7 +25,7 @@ class NeuralFusion(Scorer):
     cache: bool = setting(True, "Keep the texts' vectors in your cache folder, for later runs.")
 
     kind = "probability"
-    uses = frozenset({"model"})
+    uses = frozenset({"model", "reference"})
     most_texts = 2000
 
     def score(self, corpora: Sequence[Corpus], run: Run) -> list[Evidence]:

@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from samehand.core.arrays import Array
+from samehand.core.corpus import Corpus
 from samehand.core.errors import SamehandError
 from samehand.core.evidence import Evidence
 from samehand.core.settings import setting
-from samehand.corpus import Corpus
 from samehand.runtime.run import Run, derive_seed
 from samehand.scoring import Scorer
 from samehand.scoring.mhrnn import links
@@ -134,7 +134,8 @@ class Mhrnn(Scorer):
         return Evidence(
             len(corpus),
             links.link_scores(affinity),
-            arrays={"entropy": entropy, "excess": excess, "affinity": affinity},
+            affinity=affinity,
+            state={"entropy": entropy, "excess": excess},
             details={
                 "language": language,
                 "genre": self.genre or corpus.genre,
@@ -145,6 +146,12 @@ class Mhrnn(Scorer):
             },
             warnings=(*ensemble.warnings, *lost),
         )
+
+
+def stages(evidence: Evidence) -> tuple[Array, Array, Array]:
+    """The square table at each stage: cross-entropy, its excess over each text's difficulty, affinity."""
+    assert evidence.affinity is not None
+    return evidence.state["entropy"], evidence.state["excess"], evidence.affinity
 
 
 def _check_size(corpora: Sequence[Corpus]) -> None:

@@ -9,10 +9,10 @@ from typing import Any, Literal, NamedTuple, Protocol
 import numpy as np
 
 from samehand.core.arrays import Array, Floats
+from samehand.core.corpus import Corpus
 from samehand.core.errors import counted
 from samehand.core.evidence import Evidence, condense
 from samehand.core.settings import setting
-from samehand.corpus import Corpus
 from samehand.features.words import cosines, log_entropy
 from samehand.runtime.run import Progress, Run, derive_seed
 from samehand.scoring import Scorer
@@ -83,9 +83,6 @@ class TopicModel(Scorer):
             "vocabulary": len(bags.vocabulary),
             "log_probability": best.log_probability,
         }
-        arrays = {"per_text.document_topics": best.by_text[:, largest]}
-        if len(runs) > 1:
-            arrays |= {f"ensemble.{number}": vectors for number, vectors in enumerate(runs)}
         warnings = []
         if wordless := int(np.sum(bags.lengths == 0)):
             warnings.append(
@@ -97,7 +94,13 @@ class TopicModel(Scorer):
             )
         scores = condense(cosines(vectors @ vectors.T)).clip(0, 1)
         return Evidence(
-            len(corpus), scores, vectors=vectors, arrays=arrays, details=details, warnings=tuple(warnings)
+            len(corpus),
+            scores,
+            vectors=vectors,
+            ensemble=tuple(runs) if len(runs) > 1 else (),
+            per_text={"document_topics": best.by_text[:, largest]},
+            details=details,
+            warnings=tuple(warnings),
         )
 
     def unit_vectors(self, topics: Topics) -> Floats:

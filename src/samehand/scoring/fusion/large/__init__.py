@@ -6,8 +6,8 @@ groups, links.py scores pairs in their light, and evidence.py runs it all.
 
 import math
 
+from samehand.core.corpus import Corpus
 from samehand.core.evidence import Evidence
-from samehand.corpus import Corpus
 from samehand.runtime.run import Run
 from samehand.scoring.fusion.large import budget
 

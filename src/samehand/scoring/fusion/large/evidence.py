@@ -50,7 +50,7 @@ def gather(texts: Sequence[str], limit: int, topic: bool, run: Run) -> Evidence:
         pairs=np.stack([first, second]),
         terms=(PRIOR, *(view.term for view in chosen_views(topic)), MEASURES_TERM, GROUPS),
         contributions=contributions,
-        arrays=arrays | {"alone": alone},
+        state=arrays | {"alone": alone},
         details={"strategy": "candidates", "characters_read": limit, "topic": topic},
         warnings=_warnings(texts, limit, run),
     )
@@ -63,15 +63,15 @@ def overlay(dense: Evidence, pooled: Evidence, share: float) -> Evidence:
     missed = min(MISSED * pooled.scores.sum() / len(log_odds), UNLISTED)
     scores = np.minimum(sigmoid(log_odds + shift_to_share(log_odds, missed)), UNLISTED).astype(np.float32)
     scores[listed] = pooled.scores
-    groups = pooled.arrays["groups"]
+    groups = pooled.state["groups"]
     arrays = {
-        "author_counts": (1 - share) * dense.arrays["author_counts"] + share * _author_counts(groups),
+        "author_counts": (1 - share) * dense.state["author_counts"] + share * _author_counts(groups),
         "pooled_scores": scores,
         "pooled_groups": groups,
-        "pooled_alone": pooled.arrays["alone"],
+        "pooled_alone": pooled.state["alone"],
         "pooled_share": np.array(share),
     }
-    return replace(dense, arrays=arrays, warnings=pooled.warnings)
+    return replace(dense, state=arrays, warnings=pooled.warnings)
 
 
 def _author_counts(groups: Ints) -> Floats:
@@ -91,9 +91,9 @@ def add_pair(evidence: Evidence, i: int, j: int, texts: Sequence[str]) -> Eviden
             "Load it with the original files as its inputs."
         )
     limit, topic = evidence.details["characters_read"], evidence.details["topic"]
-    space = reread_space(texts, limit, topic, evidence.size, evidence.arrays)
+    space = reread_space(texts, limit, topic, evidence.size, evidence.state)
     closeness = space.closeness(space.texts, space.texts, np.array([0]), np.array([1]), Run(jobs=1))
-    outcome = Outcome(_restore(evidence.arrays), evidence.arrays["lengths"])
+    outcome = Outcome(_restore(evidence.state), evidence.state["lengths"])
     links = Links(outcome, np.array([i]), np.array([j]), closeness)
     scores, contributions = _weigh(links, load_model(topic).links)
     place = np.searchsorted(key(*evidence.pairs), key(links.first, links.second))

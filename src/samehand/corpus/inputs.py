@@ -1,0 +1,43 @@
+"""Whatever a caller gives as texts, as a Corpus."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from samehand.core.corpus import Corpus, DocumentId
+from samehand.core.errors import SamehandError
+from samehand.core.knowledge import is_missing
+from samehand.corpus.options import ReadOptions
+from samehand.corpus.reading import from_texts, read_corpus
+
+Texts = Iterable[str] | Mapping[Any, str] | str | PathLike[str] | Sequence[PathLike[str]] | Corpus
+
+
+def as_corpus(texts: Any, options: ReadOptions | None = None) -> Corpus:
+    """A Corpus has been read already, so `options` do not apply to it."""
+    if isinstance(texts, Corpus):
+        return texts
+    if isinstance(texts, str) and ("\n" in texts or len(texts) > 1000):
+        raise SamehandError("A single string is taken as a path. Give texts as a list of strings.")
+    if isinstance(texts, str | PathLike):
+        return read_corpus([Path(texts)], options)
+    if isinstance(texts, list | tuple) and texts and all(isinstance(path, PathLike) for path in texts):
+        return read_corpus([Path(path) for path in texts], options)
+    if hasattr(texts, "columns") or not isinstance(texts, Iterable):
+        raise SamehandError(
+            f"Texts must be a list, a dict, a path or one column of a table, not a {type(texts).__name__}."
+        )
+    documents: dict[str, tuple[DocumentId, str]] = {}
+    for key, text in texts.items() if hasattr(texts, "items") else enumerate(texts):
+        if str(key) in documents:
+            raise SamehandError(f"Two texts have the id '{key}'. Give each its own.")
+        if not isinstance(text, str) and not is_missing(text):
+            raise SamehandError(f"The text with the id '{key}' must be a string, not {type(text).__name__}.")
+        document = int(key) if isinstance(key, Integral) else str(key)
+        documents[str(key)] = (document, text if isinstance(text, str) else "")
+    if not documents:
+        raise SamehandError("There are no texts. Give at least one.")
+    ids, contents = zip(*documents.values(), strict=True)
+    return from_texts(ids, contents, options)

@@ -1,0 +1,66 @@
+"""What a method cannot do is refused before the long work."""
+
+import numpy as np
+
+from samehand.core.arrays import Ints
+from samehand.core.corpus import Corpus
+from samehand.core.errors import SamehandError, counted
+from samehand.core.knowledge import Knowledge
+from samehand.pipeline.methods import Method
+from samehand.runtime.run import Run
+
+
+def check_resources(method: Method, run: Run) -> None:
+    given = {"model": run.model, "controls": run.controls, "reference": run.reference or None}
+    for resource, value in given.items():
+        if value is not None:
+            check_uses(method, resource)
+
+
+def check_uses(method: Method, resource: str) -> None:
+    if resource not in method.scorer.uses:
+        raise SamehandError(f"{method.name} does not use --{resource}. Leave it out, or change --method.")
+
+
+def check_settings(knowledge: Knowledge, method: Method) -> None:
+    if knowledge.min_probability is not None and method.scorer.kind != "probability":
+        raise SamehandError(
+            f"{method.name} gives no probabilities, so it cannot keep only the sure groups. "
+            "Leave the least probability out, or use the default method."
+        )
+
+
+def check_size(corpus: Corpus, method: Method) -> None:
+    most = method.scorer.most_texts
+    if most is not None and len(corpus) > most:
+        raise SamehandError(
+            f"{method.name} takes at most {most:,} texts, and this collection has {len(corpus):,}. "
+            "Use the default method, or fewer texts."
+        )
+
+
+def check_collection(corpus: Corpus, scored: Ints, knowledge: Knowledge, method: Method, run: Run) -> None:
+    check_answers(corpus, scored, knowledge, method)
+    if not method.partitioner.takes_grown_groups and not method.scorer.scores_all_pairs(corpus, run):
+        raise SamehandError(
+            f"The partitioner {method.partitioner_name} needs all pairs, and these {len(corpus):,} texts "
+            "are too many for that. Leave the partitioner out."
+        )
+
+
+def check_answers(corpus: Corpus, scored: Ints, knowledge: Knowledge, method: Method) -> None:
+    constraints, authors = knowledge.constraints(corpus), knowledge.authors
+    who = f"{method.name}, with the partitioner {method.partitioner_name},"
+    if constraints and not method.partitioner.takes_constraints:
+        raise SamehandError(f"{who} cannot use constraints or known authors. The default method can.")
+    if authors is None:
+        return
+    if not method.partitioner.takes_authors:
+        raise SamehandError(f"{who} cannot be given the number of authors. Leave that option out.")
+    constraints = constraints.select(scored)
+    if not isinstance(authors, int | np.integer) or not 1 <= authors <= constraints.block_count:
+        raise SamehandError(
+            f"The number of authors must be from 1 to {constraints.block_count} for "
+            f"{counted(len(scored), 'usable text')}{' and these answers' if constraints else ''}, "
+            f"not {authors!r}."
+        )

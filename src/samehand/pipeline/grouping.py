@@ -1,0 +1,57 @@
+"""From evidence and knowledge to groups, and the doubts about them. No text is scored here."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from samehand.core.analysis import Analysis
+from samehand.core.arrays import renumber
+from samehand.core.errors import SamehandError
+from samehand.core.grouping import Grouping
+from samehand.diagnostics.confounds import grouping_warnings
+from samehand.diagnostics.signatures import signature_warnings
+from samehand.partition import Request
+from samehand.partition.pruning import keep_sure
+from samehand.partition.signatures import find_misfits
+from samehand.pipeline.methods import Method
+from samehand.runtime.run import derive_seed
+
+
+def form_groups(analysis: Analysis, method: Method) -> Analysis:
+    """The analysis with the grouping that its evidence and knowledge call for."""
+    grouping, confounds = Grouping(np.arange(analysis.evidence.size)), []
+    if analysis.evidence.size > 1:
+        grouping = _partition(analysis, method)
+        confounds = grouping_warnings(analysis.corpus, replace(analysis, grouping=grouping).labels)
+    misfits = _misfits(analysis)
+    warnings = (*grouping.warnings, *confounds, *signature_warnings(analysis, misfits))
+    return replace(analysis, grouping=replace(grouping, warnings=warnings), misfits=tuple(misfits))
+
+
+def _partition(analysis: Analysis, method: Method) -> Grouping:
+    evidence, knowledge = analysis.evidence, analysis.knowledge
+    constraints = analysis.constraints.select(analysis.scored)
+    seed = derive_seed(analysis.seed, [analysis.corpus.order_keys[position] for position in analysis.scored])
+    request = Request(constraints, knowledge.authors, seed, knowledge.expect)
+    grouping = method.partitioner.partition(evidence, request)
+    if not constraints.hold_in(grouping.labels):
+        raise SamehandError(
+            f"{method.name} found no groups that keep all the answers. Try the default method."
+        )
+    if not (least := knowledge.min_probability):
+        return grouping
+    scores = evidence.scores if grouping.scores is None else grouping.scores
+    sure = keep_sure(renumber(grouping.labels), constraints.blocks, evidence.pair_indices(), scores, least)
+    return replace(grouping, labels=sure)
+
+
+def _misfits(analysis: Analysis) -> dict[int, str | None]:
+    """The signed texts unlike their author's others, each with the author that it is nearer, if any."""
+    known, scored = analysis.knowledge.known, analysis.scored.tolist()
+    if not known:
+        return {}
+    names = sorted(set(known.values()))
+    numbers = {name: number for number, name in enumerate(names)}
+    author_of = np.array([numbers[known[p]] if p in known else -1 for p in scored], dtype=int)
+    found = {scored[row]: by for row, by in find_misfits(analysis.evidence, author_of).items()}
+    return {position: None if by is None else names[by] for position, by in sorted(found.items())}

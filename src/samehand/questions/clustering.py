@@ -1,0 +1,69 @@
+"""Who wrote which? The one function behind `samehand.cluster` and the command of that name."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from samehand.core.analysis import Analysis
+from samehand.core.corpus import Corpus
+from samehand.core.errors import SamehandError, counted
+from samehand.core.knowledge import Knowledge
+from samehand.corpus import ReadOptions
+from samehand.corpus.inputs import Texts, as_corpus
+from samehand.pipeline.checks import check_settings, check_uses
+from samehand.pipeline.methods import parse_method
+from samehand.pipeline.steps import analyse
+from samehand.questions.given import Given
+from samehand.questions.journal import Journal
+from samehand.runtime.run import Run
+
+
+def cluster_texts(
+    texts: Texts,
+    method_name: str,
+    knowledge: Knowledge,
+    given: Given,
+    run: Run,
+    reading: ReadOptions | None = None,
+    reviewed_in: Path | None = None,
+) -> Analysis:
+    """`reviewed_in` is a result's folder, whose answers from `samehand review` are used again."""
+    method, reading = parse_method(method_name), reading or ReadOptions()
+    check_settings(knowledge, method)
+    if given.reference is not None:
+        check_uses(method, "reference")
+    with run.progress.bar("Reading", None):
+        corpus = as_corpus(texts, reading)
+        if given.reference is not None:
+            reference, notes = read_reference(given.reference, corpus, reading)
+            run, corpus = replace(run, reference=reference), _warned(corpus, notes)
+    corpus, knowledge = given.apply(corpus, knowledge, reading)
+    if knowledge.closed and not knowledge.known:
+        raise SamehandError("--closed needs known authors. Name some with --known, or leave --closed out.")
+    if reviewed_in:
+        usable = method.partitioner.takes_constraints
+        knowledge, notes = Journal(reviewed_in, corpus).recall(knowledge, usable=usable)
+        corpus = _warned(corpus, notes)
+    return analyse([corpus], method, run, [knowledge])[0]
+
+
+def read_reference(source: Texts, corpus: Corpus, reading: ReadOptions) -> tuple[tuple[str, ...], list[str]]:
+    """The reference texts that are not in the collection, read as it was, and any warnings."""
+    try:
+        reference = as_corpus(source, replace(reading, id_column=None, metadata=None))
+    except SamehandError as error:
+        raise SamehandError(f"The reference: {error}") from None
+    own = set(corpus.order_keys)
+    filled = [(key, text) for key, text in zip(reference.order_keys, reference.texts, strict=True) if text]
+    others = tuple(text for key, text in filled if key not in own)
+    if not others:
+        raise SamehandError(
+            "The reference has no text that is not empty or in the collection. Give texts by other people."
+        )
+    warnings = [f"The reference: {warning}" for warning in reference.warnings]
+    if repeated := len(filled) - len(others):
+        warnings.append(f"Also in the collection, so left out of the reference: {counted(repeated, 'text')}.")
+    return others, warnings
+
+
+def _warned(corpus: Corpus, warnings: list[str]) -> Corpus:
+    return replace(corpus, warnings=(*corpus.warnings, *warnings)) if warnings else corpus

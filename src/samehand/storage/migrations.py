@@ -1,0 +1,27 @@
+"""Bringing a result that an earlier samehand saved up to date, in memory."""
+
+from typing import Any
+
+import numpy as np
+
+from samehand.core.arrays import Array
+from samehand.core.corpus import Corpus
+
+
+def migrate(record: dict[str, Any], arrays: dict[str, Array], corpus: Corpus) -> None:
+    """Change result.json's `record` and evidence.npz's `arrays` in place, a version at a time."""
+    for version, step in _STEPS.items():
+        if record["format_version"] <= version:
+            step(record, arrays, corpus)
+
+
+def _from_1(record: dict[str, Any], arrays: dict[str, Array], corpus: Corpus) -> None:
+    """Version 1 worked out the sure groups and the misfits on every load. Its summary has both."""
+    group_of = {document: label for label, group in enumerate(record["clusters"]) for document in group}
+    arrays["grouping.labels"] = np.array([group_of[corpus.ids[p]] for p in arrays["scored"]], dtype=int)
+    earlier = len(record["collection"]["warnings"]) + len(record["evidence"]["warnings"])
+    record["grouping"] |= {"warnings": record["warnings"][earlier:], "misfits": record.get("misfits", [])}
+    record["reference_size"] = 0
+
+
+_STEPS = {1: _from_1}
