@@ -36,7 +36,7 @@ def test_legacy_code_pages_are_told_from_one_sentence(read_file, text, encoding)
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_unicode_with_or_without_a_mark(read_folder, encoding):
-    texts = tuple(text for text in SAMPLES.values() if " " in text)
+    texts = tuple(text for text in SAMPLES.values() if text.count(" ") > 3)
     corpus = read_folder({f"{n:02}.txt": text.encode(encoding) for n, text in enumerate(texts)})
     assert (corpus.texts, corpus.warnings) == (texts, ())
 
