@@ -1,0 +1,106 @@
+"""What the release stored opens whole, and can be explained, refined and saved again."""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+import released
+from released import A, B, run
+
+import samehand
+
+RESULTS = ["all-pairs", "sure", "no-excerpts", "hdp", "reviewed", "accounts", "candidates", "blended"]
+
+
+@pytest.fixture(autouse=True)
+def _among_the_stored_files(tmp_path, monkeypatch):
+    with tarfile.open(released.STORED) as archive:
+        archive.extractall(tmp_path, filter="data")
+    monkeypatch.chdir(tmp_path)
+
+
+def assert_holds(found, pinned):
+    """Equal, but that numbers may be rounded otherwise and that mappings may have gained keys."""
+    if isinstance(pinned, dict):
+        for key, value in pinned.items():
+            assert_holds(found[key], value)
+    elif isinstance(pinned, list):
+        for one, other in zip(found, pinned, strict=True):
+            assert_holds(one, other)
+    else:
+        assert found == (pytest.approx(pinned, abs=1e-5) if isinstance(pinned, float) else pinned)
+
+
+def together(result, a, b):
+    return any(a in group and b in group for group in result.clusters)
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_a_result_opens_whole_and_again_once_saved_over_itself(name):
+    pinned, folder = json.loads(Path("findings.json").read_text())[name], Path("results", name)
+    # These are worked out from the stored evidence on demand, by today's method.
+    attributed, _ = pinned.pop("attribution"), pinned.pop("terms")
+    result = samehand.load(folder)
+    result.save(folder)
+    for opened in (result, samehand.load(folder)):
+        found = released.findings(opened)
+        assert_holds(found, pinned)
+        assert found["attribution"].keys() == attributed.keys()
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_a_result_is_explained_and_refined(name):
+    result = samehand.load(f"results/{name}")
+    a, b, score = next(link for link in result.links() if link[2] < 1 and together(result, *link[:2]))
+    assert result.explain(a, b).score == pytest.approx(score) and str(a) in str(result.explain(a))
+    stranger = result.clusters[-1][-1]
+    assert 0 <= result.score(result.clusters[0][0], stranger) <= 1  # of a large result, maybe not listed
+    refined = result.refine(cannot_link=[(a, b)])
+    assert not together(refined, a, b)
+    elsewhere = next(link[:2] for link in result.links() if not together(result, a, link[0]))
+    assert together(refined, *elsewhere)  # the stored evidence still counts
+    refined.save("refined")
+    assert samehand.load("refined").clusters == refined.clusters
+
+
+@pytest.mark.parametrize("name", ["all-pairs", "candidates"])
+def test_the_stored_terms_are_the_ones_shown(name):
+    pinned = json.loads(Path("findings.json").read_text())[name]["terms"]
+    found = released.findings(samehand.load(f"results/{name}"))["terms"]
+    assert_holds([value for _, value in found], [value for _, value in pinned])
+
+
+def test_a_result_without_excerpts_finds_its_texts_again():
+    assert not samehand.load("results/no-excerpts").explain(A, B).habits
+    assert samehand.load("results/no-excerpts", inputs=["letters"]).explain(A, B).habits
+
+
+def test_review_answers_are_kept_by_a_new_run_and_a_new_review():
+    answers = json.loads(Path("results/reviewed/review/answers.json").read_text())["answers"]
+    assert [answer["same"] for answer in answers] == ["yes", "no", "unsure"]
+    run("cluster", "letters", "-o", "results/reviewed", "-q")
+    result = samehand.load("results/reviewed")
+    assert [result.score(one["document1"], one["document2"]) for one in answers[:2]] == [1, 0]
+    assert "after 3 answers" in run("review", "results/reviewed", typed="q\n")
+
+
+@pytest.mark.parametrize("method", ["fusion", "fusion:topic=off"])
+def test_a_model_file_is_used(method):
+    own, shipped = (samehand.cluster("letters", method=method, model=model) for model in ("model.json", None))
+    assert own.score(A, B) > own.score(A, "letter-02.txt")
+    assert own.links() != shipped.links()
+
+
+def test_a_benchmark_is_repeated_into_its_folder_with_the_same_scores():
+    def scores():
+        rows = json.loads(Path("benchmark/benchmark.json").read_text())["scores"]
+        return [
+            {key: row[key] for key in row if "seconds" not in key}
+            for row in rows
+            if row["answers"] != "chosen"
+        ]
+
+    before = scores()
+    run(*released.BENCHMARK, "-o", "benchmark", "-q")
+    assert_holds(scores(), before)

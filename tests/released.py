@@ -1,0 +1,200 @@
+"""What the release offered and stored, seen only through the public interface.
+
+    PYTHONPATH=RELEASE/src python tests/released.py
+
+run with the source of commit 59a3df4, wrote tests/release/surface.txt and stored.tar.xz.
+"""
+
+import csv
+import dataclasses
+import inspect
+import json
+import re
+import tarfile
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from typer.main import get_command
+from typer.testing import CliRunner
+
+import samehand
+from samehand.cli import app
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+SURFACE = Path(__file__).parent / "release" / "surface.txt"
+STORED = Path(__file__).parent / "release" / "stored.tar.xz"
+
+A, B = "letter-06.txt", "letter-16.txt"  # by one writer
+KNOWN = ("--known", "known.csv")
+BENCHMARK = ("benchmark", "pan", "--method", "delta", "--method", "random-pan", "--ask", 0.05, "--draws", 1)
+JSON_COMMANDS = {
+    "cluster": ("cluster", "letters", *KNOWN),
+    "inspect": ("inspect", "letters"),
+    "compare": ("compare", f"letters/{A}", f"letters/{B}", "--reference", "thirds.jsonl"),
+    "evaluate": ("evaluate", "answers", "--truth", "pan"),
+    "benchmark": BENCHMARK,
+    "train": ("train", "thirds.jsonl", "-o", "model.json", "--problems", 20),
+}
+KEYED_BY_DATA = ("confidence", "attribution", "skipped", "metadata", "methods")
+QUICK_METHODS = ("delta", "logentropy", "hdp:iterations=20", "btm:iterations=20")
+
+
+def run(*arguments, typed=None):
+    done = CliRunner().invoke(app, list(map(str, arguments)), typed, catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.stdout
+
+
+def letters():
+    return {path.name: path.read_text("utf-8") for path in sorted((EXAMPLES / "demo").glob("letter-*.txt"))}
+
+
+def write_inputs():
+    """Into the working folder, all from the demo's model-written letters."""
+    texts = letters()
+    with (EXAMPLES / "demo-authors.csv").open() as table:
+        writers = {row["document"]: row["author"] for row in csv.DictReader(table)}
+    problems = {"first": list(texts)[:10], "second": list(texts)[10:]}
+    files = {f"letters/{name}": text for name, text in texts.items()}
+    for problem, names in problems.items():
+        truth = [
+            [{"document": n} for n in names if writers[n] == w] for w in sorted({*map(writers.get, names)})
+        ]
+        files |= {f"pan/{problem}/{name}": texts[name] for name in names}
+        files[f"pan/truth/{problem}/clustering.json"] = json.dumps(truth)
+    files["pan/info.json"] = json.dumps([{"folder": p, "language": "en", "genre": p} for p in problems])
+    signed = {n: writers[n] for n in list(texts)[:14] if n != A} | {"letter-09.txt": "D"}  # one is false
+    files["known.csv"] = "document,author\n" + "".join(f"{n},{w}\n" for n, w in signed.items())
+    # Five writers are too few to train on, so each letter stands for an author of three texts.
+    files["thirds.jsonl"] = "".join(
+        json.dumps({"author": name, "text": text[part * len(text) // 3 : (part + 1) * len(text) // 3]}) + "\n"
+        for name, text in texts.items()
+        if name not in (A, B)
+        for part in range(3)
+    )
+    for name, content in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(content, "utf-8")
+    run("pan", "-i", "pan", "-o", "answers", "--method", "delta", "-q")
+
+
+def python_surface():
+    yield from (f"samehand.{name}" for name in samehand.__all__)
+    for name in ("cluster", "load", "AuthorClusterer"):
+        yield from _parameters(name, getattr(samehand, name))
+    yield from _parameters("AuthorClusterer.fit", samehand.AuthorClusterer.fit)
+    fitted = samehand.AuthorClusterer().fit(letters())
+    yield from (f"AuthorClusterer.{name}" for name in vars(fitted))
+    for name, member in vars(samehand.Result).items():
+        if not name.startswith("_") or name == "_repr_html_":
+            yield f"Result.{name}{'()' * callable(member)}"
+            yield from _parameters(f"Result.{name}", member) if callable(member) else ()
+    yield from _attributes("explain(a, b)", fitted.result_.explain(A, B))
+    yield from _attributes("explain(a)", fitted.result_.explain(A))
+    for method in QUICK_METHODS:
+        yield from (f"details {method} {key}" for key in samehand.cluster(letters(), method=method).details)
+
+
+def flags_surface():
+    root = get_command(app)
+    for name, command in {"": root, **root.commands}.items():
+        arguments = [one for one in command.params if one.param_type_name == "argument"]
+        yield f"samehand {name}".strip()
+        yield from (f"samehand {name} argument {place}" for place in range(len(arguments)))
+        for option in command.params:
+            if option not in arguments:
+                yield from (f"samehand {name} {flag}" for flag in (*option.opts, *option.secondary_opts))
+
+
+def methods_surface():
+    listing = run("methods")
+    partitioners = re.search(r"Partitioners: (.*?)\.", listing, re.DOTALL)[1].replace(",", " ").split()
+    methods = re.findall(r"(?m)^([a-z-]+): ", listing)
+    for method in methods + [
+        f"{'fusion' if p == 'posterior' else 'hdp'}:partitioner={p}" for p in partitioners
+    ]:
+        yield f"method {method}"
+        for option, about in re.findall(r"(?m)^    ([a-z-]+)=(.*)", run("methods", method)):
+            yield f"method {method} {option}"
+            for choices in re.findall(r"\(one of ([^)]*)\)$", about):
+                yield from (f"method {method} {option}={word}" for word in re.split(", | or ", choices))
+
+
+def json_surface(command):
+    """Needs `write_inputs`."""
+    yield from _keys(f"--json {command}", json.loads(run(*JSON_COMMANDS[command], "--json")))
+
+
+def findings(result):
+    """What a stored result must give back, as JSON values."""
+    names = ("ids", "clusters", "names", "attribution", "misfits", "confidence", "author_range", "warnings")
+    terms = [(term.name, term.value) for term in result.explain(*result.links(1)[0][:2]).terms]
+    found = {name: getattr(result, name) for name in names} | {"links": result.links(), "terms": terms}
+    return json.loads(json.dumps(found | {"details": result.details}, default=lambda array: array.tolist()))
+
+
+def _parameters(name, function):
+    for place, one in enumerate(inspect.signature(function).parameters.values()):
+        if one.kind is one.POSITIONAL_OR_KEYWORD:
+            yield f"{name}({one.name}) at {place}"
+        yield f"{name}({one.name}{'' if one.default is one.empty else f'={one.default!r}'})"
+
+
+def _attributes(path, value):
+    if dataclasses.is_dataclass(value):
+        for name in dir(value):
+            if not name.startswith("_"):
+                yield f"{path}.{name}"
+                yield from _attributes(f"{path}.{name}", getattr(value, name))
+    elif isinstance(value, tuple | list):
+        for item in value:
+            yield from _attributes(f"{path}[]", item)
+
+
+def _keys(path, value):
+    if isinstance(value, list):
+        for item in value:
+            yield from _keys(f"{path}[]", item)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield f"{path}.{key}"
+            yield from () if key in KEYED_BY_DATA else _keys(f"{path}.{key}", item)
+
+
+def _write_results():
+    cluster = ("cluster", "letters", "-q", "-o")
+    run(*cluster, "results/all-pairs", *KNOWN)
+    run(*cluster, "results/sure", "--split", 100, "--min-probability", 0.95)
+    run(*cluster, "results/no-excerpts", "--no-excerpts")
+    run(*cluster, "results/hdp", "--method", "hdp:iterations=50,ensemble=2")
+    run(*cluster, "results/reviewed")
+    run("review", "results/reviewed", typed="y\nn\nu\nq\n")
+    run("cluster", "thirds.jsonl", "-q", "-o", "results/accounts", "--group-by", "author")
+    # The strategies for large collections, forced on a few dozen texts.
+    for name, threshold in (("candidates", "MOST_DENSE"), ("blended", "FEWEST_POOLED")):
+        with patch(f"samehand.scoring.fusion.large.{threshold}", 10):
+            run(*cluster, f"results/{name}", "--split", 100)
+    found = {path.name: findings(samehand.load(path)) for path in sorted(Path("results").iterdir())}
+    Path("findings.json").write_text(json.dumps(found))
+
+
+def _packed(member):
+    """Without its owner. Figures and all reports but one are left out, being large and never read back."""
+    if member.name.endswith((".png", ".svg", ".html")) and "all-pairs" not in member.name:
+        return None
+    return member.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder, chdir(folder):
+        write_inputs()
+        surface = {*python_surface(), *flags_surface(), *methods_surface()}
+        surface |= {key for command in JSON_COMMANDS for key in json_surface(command)}
+        SURFACE.write_text("".join(f"{line}\n" for line in sorted(surface)))
+        _write_results()
+        run(*BENCHMARK, "-o", "benchmark", "-q")
+        with tarfile.open(STORED, "w:xz") as archive:
+            for path in sorted(Path().iterdir()):
+                archive.add(path, filter=_packed)
