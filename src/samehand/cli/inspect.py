@@ -22,14 +22,14 @@ def inspect(
     """Show what would be read: ids, formats, encodings, lengths, first words and warnings."""
     from samehand.core.errors import counted, name_some
     from samehand.corpus import ReadOptions, read_corpus
-    from samehand.diagnostics.overview import describe, first_words, overview_warnings
+    from samehand.diagnostics.overview import describe, describe_left_out, first_words, overview_warnings
 
     reading = ReadOptions(text_column, id_column, encoding, metadata, normalise_typography, split, strict)
     corpus = read_corpus(inputs, reading)
     warnings = overview_warnings(corpus)
     if json:
         texts = [describe(corpus, position) for position in range(len(corpus))]
-        about = {"skipped": dict(corpus.skipped), "warnings": warnings}
+        about = {"skipped": dict(corpus.skipped), "left_out": describe_left_out(corpus), "warnings": warnings}
         terminal.print_json({"format_version": FORMAT_VERSION, "texts": texts, **about})
     else:
         shown = (describe(corpus, position) for position in range(min(len(corpus), MOST_ROWS)))
@@ -46,4 +46,18 @@ def inspect(
             terminal.out.print(f"{counted(len(corpus.skipped), 'file')} skipped.")
         if corpus.metadata:
             terminal.out.print(terminal.plain(f"Metadata, never evidence: {name_some(corpus.metadata, 30)}."))
+        if corpus.left_out:
+            terminal.out.print(f"\nLeft out of {counted(len(corpus.left_out), 'file')}:")
+            terminal.print_table(
+                ["file", "share", "words", "why"],
+                (
+                    [
+                        name,
+                        f"{part.share:.0%}",
+                        f"{part.words:,}",
+                        ", ".join(f"{why} ({n:,})" for why, n in part.reasons.items()),
+                    ]
+                    for name, part in list(corpus.left_out.items())[:MOST_ROWS]
+                ),
+            )
     terminal.warn(warnings)

@@ -19,6 +19,22 @@ def order_key(text: str) -> str:
     return hashlib.sha256(text.replace("\n", " ").encode()).hexdigest()
 
 
+@dataclass(frozen=True)
+class LeftOut:
+    """What a reader did not take for the author's prose in one file, in words."""
+
+    kept: int
+    reasons: Mapping[str, int]  # the largest first
+
+    @property
+    def words(self) -> int:
+        return sum(self.reasons.values())
+
+    @property
+    def share(self) -> float:
+        return self.words / (self.words + self.kept)
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     ids: tuple[DocumentId, ...]
@@ -31,6 +47,9 @@ class Corpus:
     warnings: tuple[str, ...] = ()
     language: str | None = None  # from a PAN data set's info.json
     genre: str | None = None
+    left_out: Mapping[str, LeftOut] = field(
+        default_factory=dict
+    )  # by file; a saved result has only the warning
 
     def __len__(self) -> int:
         return len(self.ids)

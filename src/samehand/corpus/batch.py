@@ -1,5 +1,6 @@
 """What a reader makes of one file: its texts, their metadata, and what it left out."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -16,6 +17,10 @@ class Batch:
     encoding: str = ""
     warnings: list[str] = field(default_factory=list)  # each follows the file's name and "it"
     left_out: Counter[str] = field(default_factory=Counter)  # words, by reason
+    # Only chats have these.
+    senders: dict[str, str] = field(default_factory=dict)  # names for the accounts in the column `sender`
+    aliases: dict[str, str] = field(default_factory=dict)  # other words for those accounts
+    attachments: list[str] = field(default_factory=list)  # files, and folders/, that came with this file
 
     def add(self, text: str, metadata: Mapping[str, str] | None = None, key: str = "") -> None:
         """One more text. Several texts with no keys are numbered from 1."""
@@ -33,3 +38,8 @@ class Batch:
         """Count words that a person would see in the file. The reason is a plural, such as "footnotes"."""
         if words := count_words(text):
             self.left_out[reason] += words
+
+    def without(self, reason: str, pattern: re.Pattern[str], text: str) -> str:
+        """The text, less what the pattern matches, which is counted as left out."""
+        self.leave_out(reason, " ".join(found[0] for found in pattern.finditer(text)))
+        return pattern.sub("", text)

@@ -27,6 +27,13 @@ _SYNONYMS = {
     "same": ("sameauthor", "samehand", "answer", "link"),
 }
 
+STANDS_OUT = 4  # a column whose cells are this many times as long as any other's holds the texts
+_LEADS = 2  # or this many, if it also has a usual name for them
+_PHRASE = 25  # characters in the mean cell; shorter ones are labels
+_PARAGRAPH = 80  # and longer ones are prose, not titles
+_LONGEST_ID = 300  # characters; a path fits
+_SAMPLED_CELLS = 2000
+
 
 class WhichColumn(Unreadable):
     """The table is sound, but the user must say which column is meant."""
@@ -61,6 +68,8 @@ def chosen(table: Table, name: str, flag: str) -> str:
         return name
     if found := find(table, [fold(name), f"column{name}"]):
         return found
+    if asked := [column for wording, column in table.wordings.items() if fold(wording) == fold(name)]:
+        return asked[0]
     if name.isdecimal() and 1 <= int(name) <= len(table.columns):
         return list(table.columns)[int(name) - 1]
     raise WhichColumn(
@@ -70,16 +79,16 @@ def chosen(table: Table, name: str, flag: str) -> str:
 
 def text_column(table: Table, by_name_only: bool) -> str:
     """The column called `text`, or else the one column that holds prose."""
-    lengths = {name: _prose_length(cells) for name, cells in table.columns.items()}
+    lengths = {name: prose_length(cells) for name, cells in table.columns.items()}
     plain = [name for name in lengths if fold(re.sub(r" \(\d+\)$", "", name)) in _TEXT]
     if len(plain) == 1:
         return plain[0]
     ranked = sorted(lengths, key=lengths.__getitem__, reverse=True)
     longest, runner_up = ranked[0], lengths[ranked[1]] if len(ranked) > 1 else 0
     named = [name for name in ranked if names_text(name.rpartition(".")[2])]
-    if not plain and named == [longest] and (runner_up < 80 or lengths[longest] > 2 * runner_up):
+    if not plain and named == [longest] and (runner_up < _PARAGRAPH or lengths[longest] > _LEADS * runner_up):
         return longest
-    stands_out = lengths[longest] >= max(25, 4 * runner_up) or len(ranked) == 1
+    stands_out = lengths[longest] >= max(_PHRASE, STANDS_OUT * runner_up) or len(ranked) == 1
     if not plain and stands_out and (longest in named or not by_name_only):
         return longest
     raise WhichColumn(f"it is not plain which column holds the texts. {listed(table)}. Give --text-column")
@@ -92,7 +101,7 @@ def id_column(table: Table, text: str | None) -> str | None:
                 continue
             cells = table.columns[name]
             distinct = len(set(cells)) == len(cells) or (not must_differ and wanted in _IDS[:4])
-            if distinct and any(cells) and max(map(len, cells)) <= 300:
+            if distinct and any(cells) and max(map(len, cells)) <= _LONGEST_ID:
                 return name
     return None
 
@@ -101,7 +110,15 @@ def listed(table: Table) -> str:
     return f"Its columns are: {name_some(table.columns, 30)}"
 
 
-def _prose_length(cells: list[str]) -> float:
-    """The mean length of the cells, counting none that is one long token, such as a link or a hash."""
-    sample = cells[:: 1 + len(cells) // 2000]
-    return sum(len(cell) for cell in sample if " " in cell or not cell.isascii()) / max(len(sample), 1)
+def prose_columns(table: Table) -> list[str]:
+    return [name for name, cells in table.columns.items() if prose_length(cells) >= _PARAGRAPH]
+
+
+def prose_length(cells: list[str]) -> float:
+    """The mean length of the cells. A link, a hash or a date counts for nothing, and a short label once."""
+    sample = cells[:: 1 + len(cells) // _SAMPLED_CELLS]
+    worded = [cell for cell in sample if " " in cell or not cell.isascii()]
+    labels = {cell for cell in worded if len(cell) < _PHRASE and not cell[0].isdigit()}
+    return (sum(map(len, labels)) + sum(len(cell) for cell in worded if len(cell) >= _PHRASE)) / max(
+        len(sample), 1
+    )

@@ -19,7 +19,7 @@ from typing import IO
 from samehand.core.errors import SamehandError, suggest
 from samehand.corpus import limits
 from samehand.corpus.limits import Unreadable
-from samehand.corpus.source import GZIP, Source, check_member, open_zip, read_member
+from samehand.corpus.source import PACKED, Source, check_member, open_zip, read_member
 from samehand.runtime.files import MANIFEST
 
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin")
@@ -71,7 +71,7 @@ class Finder(ExitStack):
                 data = file.read()
                 self.digests[label] = hashlib.sha256(data).hexdigest()
                 return Source(
-                    name, size, partial(io.BytesIO, data), given, None if data[:2] == GZIP else data
+                    name, size, partial(io.BytesIO, data), given, None if data.startswith(PACKED) else data
                 )
             if size <= limits.STREAMED_BYTES:
                 self.digests[label] = hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,7 +1,10 @@
 """What kind of file this is: by its first bytes where they tell, and otherwise by its name."""
 
+import codecs
+import csv
 import io
 import re
+from contextlib import suppress
 
 from samehand.corpus import limits
 from samehand.corpus.columns import names_text, names_text_or_id
@@ -14,18 +17,22 @@ _NOT_PROSE = set(
     "bat bib c cfg cpp css dtd go h ini ipynb java js lock log ps py r rng sh sql svg tex toml ts url "  # noqa: SIM905
     "webloc xsd xsl yaml yml bmp gif heic jpeg jpg mov mp3 mp4 png tif tiff wav webp npy npz exe".split()
 )
-_OTHER_ARCHIVES = {"7z", "bz2", "rar", "tar", "tgz", "xz", "zst"}
+_OTHER_ARCHIVES = {"7z", "bz2", "rar", "tar", "tgz", "xz"}
 _SIGNATURES = [kind for kind in FORMATS.values() if kind.signature]
+_TWITTER = FORMATS["twitter"].signature
 _HINTS = [kind for kind in FORMATS.values() if kind.hint]
+_TITLE_LINES = 10  # a table in a text file has its header among these
+_LONGEST_NAME = 40  # characters, in such a header
+_EVEN_SHARE = 0.8  # of the rows below it have its width; the last may be cut short
 
 
 def kind_of(source: Source, table_expected: bool = False) -> Format:
     suffix = source.suffix
-    if suffix in _NOT_PROSE:
+    if suffix in _NOT_PROSE and not (suffix == "js" and re.match(_TWITTER, _start(source))):
         raise Unreadable(f".{suffix} is not a format that samehand reads")
     if suffix in _OTHER_ARCHIVES:
         raise Unreadable("the only archives that samehand reads are zip files. Unpack it")
-    head = source.head.removeprefix(b"\xef\xbb\xbf")
+    head = _start(source)
     if head.startswith(b"PK\3\4"):
         return _package_kind(source)
     if head.startswith(b"\xd0\xcf\x11\xe0"):
@@ -45,22 +52,43 @@ def kind_of(source: Source, table_expected: bool = False) -> Format:
     return hinted or FORMATS[_text_kind(source, head, table_expected) if source.given else "text"]
 
 
+def _start(source: Source) -> bytes:
+    """The first bytes, as UTF-8 if Notepad or Excel saved them as UTF-16."""
+    head = source.head
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return head.decode("utf-16", "ignore").encode()
+    return head.removeprefix(codecs.BOM_UTF8)
+
+
 def _text_kind(source: Source, head: bytes, table_expected: bool) -> str:
-    # Standard input has no name, and Excel saves tables as .txt.
+    """Standard input has no name, and Excel saves tables as .txt."""
     start = head.replace(b"\0", b"").decode(errors="ignore")
-    if re.match(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*"', start):
+    if re.match(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*"[^"]*"\s*[,\]]', start):
         return "json"
-    for line in start.splitlines()[:10]:
-        cells = [cell for cell in re.split("[\t,;|]", line) if len(cell) < 30]
-        named = sum(map(names_text_or_id, cells))
-        if any(map(names_text, cells)) and (named > 1 or "\t" in line or not source.suffix):
-            return "csv"
-    return "csv" if table_expected or (not source.suffix and _is_grid(start)) else "text"
+    unnamed = not source.suffix
+    one_column = unnamed and names_text(start.partition("\n")[0])
+    grid = any(_is_grid(start, separator, unnamed) for separator in "\t,;|")
+    return "csv" if table_expected or one_column or grid else "text"
 
 
-def _is_grid(start: str) -> bool:
-    """A first line of short names with no spaces after its separators, as no sentence has."""
-    return bool(re.match(r'"?[\w ]{0,30}"?(?:[\t,;|]"?\w[\w ]{0,30}"?)+\r?\n', start))
+def _is_grid(start: str, separator: str, unnamed: bool) -> bool:
+    """A line of short names, with rows of its width below it. Prose has tabs and commas too, but unevenly."""
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows += filter(any, csv.reader(io.StringIO(start, newline=""), delimiter=separator))
+    for number, names in enumerate(rows[:_TITLE_LINES]):
+        if len(names) < 2 or max(map(len, names)) > _LONGEST_NAME:
+            continue
+        below = [len(row) == len(names) for row in rows[number + 1 :]]
+        even = sum(below) >= _EVEN_SHARE * (len(below) - 1) and (any(below) or len(below) < 2)
+        indented = not any(row[0] for row in rows[number:])
+        # No sentence goes without spaces after its commas.
+        tight = not any(name.startswith(" ") for name in names)
+        named = any(map(names_text, names)) and (tight or sum(map(names_text_or_id, names)) > 1)
+        plain = unnamed and number == 0 and tight and all(re.fullmatch(r"[\w ]*", name) for name in names)
+        if even and not indented and (named or plain):
+            return True
+    return False
 
 
 def _package_kind(source: Source) -> Format:

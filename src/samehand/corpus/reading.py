@@ -1,11 +1,12 @@
 """Inputs to a Corpus."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from samehand.core.corpus import Corpus, DocumentId
+from samehand.core.corpus import Corpus, DocumentId, LeftOut
 from samehand.core.errors import SamehandError, name_some
 from samehand.corpus import limits
 from samehand.corpus.batch import Batch
@@ -14,12 +15,16 @@ from samehand.corpus.columns import WhichColumn
 from samehand.corpus.decoding import Decoder
 from samehand.corpus.finding import Finder
 from samehand.corpus.kinds import kind_of
+from samehand.corpus.left_out import left_out_warnings, measure
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.metadata import add_metadata
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.rows import read_rows
+from samehand.corpus.senders import name_senders
 from samehand.corpus.source import Source
 from samehand.corpus.splitting import split
+
+_MOST_CAUSES = 5  # in one error
 
 
 def from_texts(ids: Sequence[DocumentId], texts: Sequence[str], options: ReadOptions | None = None) -> Corpus:
@@ -32,11 +37,22 @@ def read_corpus(inputs: Sequence[Path], options: ReadOptions | None = None) -> C
     reader = _Reader(options, alone=len(inputs) == 1)
     with Finder(reader.skip, leave_out=options.metadata) as finder:
         batches = reader.read_all(finder.find(inputs))
-    if not batches:
-        raise _nothing_read(inputs, reader.skipped)
+    batches = reader.without_attachments(batches)
+    left_out = measure({source.name: batch for source, batch in batches.items()})
+    if not any(batch.texts for batch in batches.values()):
+        raise _nothing_read(inputs, reader.skipped, left_out)
+    name_senders(batches.values())
     corpus = _join(batches, bare_keys=len(inputs) == 1)
-    warnings = (*_skip_warnings(reader.skipped), *reader.decoder.warnings, *corpus.warnings)
-    return _apply(replace(corpus, sources=finder.digests, skipped=reader.skipped, warnings=warnings), options)
+    warnings = (
+        *_skip_warnings(reader.skipped),
+        *reader.decoder.warnings,
+        *corpus.warnings,
+        *left_out_warnings(left_out),
+    )
+    corpus = replace(
+        corpus, sources=finder.digests, skipped=reader.skipped, left_out=left_out, warnings=warnings
+    )
+    return _apply(corpus, options)
 
 
 class _Reader:
@@ -54,6 +70,23 @@ class _Reader:
 
     def read_all(self, sources: Iterable[Source]) -> dict[Source, Batch]:
         return {source: batch for source in sources if (batch := self._read(source))}
+
+    def without_attachments(self, batches: dict[Source, Batch]) -> dict[Source, Batch]:
+        """A file that was shared in a chat need not be the writing of anyone in it."""
+        attached = {
+            PurePosixPath(posixpath.normpath(posixpath.join(source.name, "..", path)))
+            for source, batch in batches.items()
+            for path in batch.attachments
+        }
+        for source, batch in batches.items() if attached else ():
+            path = PurePosixPath(source.name)
+            if not (source.given or batch.senders or attached.isdisjoint([path, *path.parents])):
+                self.skip(source.name, "it came with a chat, and is not one of its messages")
+        return {
+            source: batch
+            for source, batch in batches.items()
+            if source.name not in self.skipped or not attached
+        }
 
     def _read(self, source: Source) -> Batch | None:
         try:
@@ -140,8 +173,11 @@ def _skip_warnings(skipped: dict[str, str]) -> list[str]:
     return [f"Skipped {name_some(names)}: {reason}." for reason, names in by_reason.items()]
 
 
-def _nothing_read(inputs: Sequence[Path], skipped: dict[str, str]) -> SamehandError:
-    why = " ".join(_skip_warnings(skipped)[:5]) or (
+def _nothing_read(
+    inputs: Sequence[Path], skipped: dict[str, str], left_out: dict[str, LeftOut]
+) -> SamehandError:
+    emptied = [f"{name} has only {name_some(part.reasons)}." for name, part in left_out.items()]
+    why = " ".join([*emptied, *_skip_warnings(skipped)][:_MOST_CAUSES]) or (
         "Hidden files and samehand's own results do not count. Give a folder of documents, or a table."
     )
     return SamehandError(f"There are no texts in {name_some(inputs)}. {why}")

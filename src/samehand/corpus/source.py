@@ -2,17 +2,31 @@
 
 import gzip
 import io
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import IO
+from functools import partial
+from typing import IO, Any
 
 from samehand.corpus import limits
 from samehand.corpus.limits import Unreadable
 
-GZIP = b"\x1f\x8b"
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+# Reddit's dumps are packed with the longest window, which the library refuses unless it is asked.
+_LONG_WINDOW = {int(zstd.DecompressionParameter.window_log_max): 31}
+_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"\x28\xb5\x2f\xfd": partial(zstd.open, options=_LONG_WINDOW),
+}
+PACKED = tuple(_UNPACKERS)  # how a packed file starts
+_DAMAGE = (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile, zstd.ZstdError, NotImplementedError)
 _HEAD_BYTES = 4096
 
 
@@ -26,7 +40,8 @@ class Source:
 
     @property
     def suffix(self) -> str:
-        stem, _, suffix = self.name.rpartition("/")[2].lower().removesuffix(".gz").rpartition(".")
+        name = self.name.rpartition("/")[2].lower().removesuffix(".gz").removesuffix(".zst")
+        stem, _, suffix = name.rpartition(".")
         return suffix if stem else ""
 
     @property
@@ -38,13 +53,14 @@ class Source:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """The bytes, gunzipped if need be. Only `read` and `chunks` hold them to the limits."""
+        """The bytes, unpacked if need be. Only `read` and `chunks` hold them to the limits."""
         try:
             with self.opener() as stream:
-                packed = stream.read(2) == GZIP
+                start = stream.read(max(map(len, PACKED)))
                 stream.seek(0)
-                yield gzip.GzipFile(fileobj=stream) if packed else stream  # type: ignore[misc]
-        except (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile, NotImplementedError) as error:
+                unpacked = (unpack(stream) for mark, unpack in _UNPACKERS.items() if start.startswith(mark))
+                yield next(unpacked, stream)
+        except _DAMAGE as error:
             raise Unreadable(f"it is damaged or cut short ({error}). Get a fresh copy") from None
         except OSError as error:
             raise Unreadable(f"it could not be opened ({error.strerror or error})") from None

@@ -1,24 +1,28 @@
-"""Rows of cells to named columns: finding the header under whatever stands above it."""
+"""Named columns of strings, made from rows of cells or from records."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+import json
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
+from typing import Any
 
 from samehand.corpus import limits
+from samehand.corpus.batch import Batch
+from samehand.corpus.headers import HEAD_ROWS, Row, Sought, find_header, is_data, more_header_rows
 from samehand.corpus.limits import Unreadable
 
-HEAD_ROWS = 60  # the header is among these
-Row = Sequence[str]
+_ROWS_BETWEEN_CHECKS = 1024  # of the limits, which would otherwise slow every row
+_DEEPEST_COLUMN = 16  # objects within objects; deeper ones stay JSON
 
 
 @dataclass
 class Table:
     columns: dict[str, list[str]]
-    encoding: str = ""
+    batch: Batch = field(default_factory=Batch)  # all but the cells: encoding, warnings, what was left out
     sheet: str = ""
-    warnings: list[str] = field(default_factory=list)  # each follows the file's name
+    prose: str = ""  # the column of texts, where the format says; a row without one is not a text
+    wordings: dict[str, str] = field(default_factory=dict)  # a survey's questions, and each one's column
+    short_rows: dict[int, int] = field(default_factory=dict)  # rows that lack cells, and how many they have
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
@@ -28,44 +32,21 @@ def is_blank(row: Row) -> bool:
     return not any(cell and not cell.isspace() for cell in row)
 
 
-def find_header(head: Sequence[Row], sought: Callable[[str], bool]) -> int:
-    """Which of these rows, none blank, is the first of the table proper."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in head]
-    counts = Counter(filled)
-    usual = max(counts, key=lambda width: (counts[width], width))
-    named = [sum(len(cell) < 200 and sought(cell) for cell in row) for row in head]
-    first_full = next(n for n, width in enumerate(filled) if width >= usual)
-    # A title may be one of the names, as in "Reviews", but it stands alone.
-    candidates = [n for n in range(len(head)) if named[n] and filled[n] >= min(2, usual)]
-    # So may a cell of data, as in a column of genres, but it stands beside prose or comes again.
-    cells = Counter(cell for row in set(map(tuple, head)) for cell in enumerate(row))
-    candidates = [
-        n
-        for n in candidates
-        if n <= first_full
-        or all(
-            len(cell) <= 80 and (cells[c, cell] == 1 or not sought(cell)) for c, cell in enumerate(head[n])
-        )
-    ]
-    return max(candidates, key=lambda n: (named[n], filled[n] >= usual, -n), default=first_full)
-
-
-def from_rows(rows: Iterable[Row], sought: Callable[[str], bool], ragged: bool = False) -> Table:
+def from_rows(rows: Iterable[Row], sought: Sought, ragged: bool = False) -> Table:
     """`ragged` lets a row be wider than the header, which in a text file means a stray separator."""
     rows = (row for row in rows if not is_blank(row))
-    head = list(islice(rows, HEAD_ROWS))
+    table, head = Table({}), list(islice(rows, HEAD_ROWS))
     if not head:
-        return Table({})
-    head = head[find_header(head, sought) :]
-    header, warnings = head[0], []
-    if not any(map(sought, header)) and _is_data(header, head[1:]):
-        header = [""] * max(map(len, head))
-        warnings.append("seems to have no header row, so its first row was read as data")
-    columns: list[list[str]] = [[] for _ in header]
+        return table
+    headers, head = _part(head, sought, table.batch)
+    columns: list[list[str]] = [[] for _ in headers[0]]
+    width = len(columns) - (len(columns) > 1 and not headers[0][-1].strip())  # a separator may end the header
     count = 0
     for row in chain(head, rows):
-        if row == header:  # it comes again where files were joined
+        if row in headers:  # they come again where files were joined
             continue
+        if len(row) < width:
+            table.short_rows[count] = len(row)
         count += 1
         if len(row) > len(columns) and not is_blank(row[len(columns) :]):
             if not ragged:
@@ -77,28 +58,91 @@ def from_rows(rows: Iterable[Row], sought: Callable[[str], bool], ragged: bool =
         limits.check_table(count, len(columns))
         for column, cell in zip(columns, chain(row, [""] * (len(columns) - len(row))), strict=False):
             column.append(cell)
-    return Table(_name_columns(header, columns), warnings=warnings)
+    _name_columns(table, headers, columns)
+    return table
 
 
-def _is_data(row: Row, others: Sequence[Row]) -> bool:
-    """Headers are short. Where a survey's questions make them long, they are unlike the cells below."""
-    longest = max(map(len, row))
-    if longest > 200 or (longest > 40 and len(row) == 1):
-        return True
-    shapes = [[re.sub(r"\d+", "0", cell) for cell in cells] for cells in (row, *others[:1])]
-    numbered = any(
-        "0" in above and above == below for above, below in zip(shapes[0], shapes[-1], strict=False)
-    )
-    return longest > 40 and numbered
+def _part(head: list[Row], sought: Sought, batch: Batch) -> tuple[list[Row], list[Row]]:
+    """The header's rows, and the data below them."""
+    start = find_header(head, sought)
+    batch.leave_out("rows above the header", " ".join(chain.from_iterable(head[:start])))
+    first, *below = head[start:]
+    more = more_header_rows(first, below)
+    verdict = not more and is_data(first, below, sought)
+    if verdict:
+        batch.warnings.append("seems to have no header row, so its first row was read as data")
+        return [[""] * max(map(len, head))], head[start:]
+    if verdict is None:
+        batch.warnings.append(
+            "had its first row taken for the header. If that row is data, put a header above it"
+        )
+    return [first, *below[:more]], below[more:]
 
 
-def _name_columns(header: Row, columns: list[list[str]]) -> dict[str, list[str]]:
-    named: dict[str, list[str]] = {}
-    for number, (cell, column) in enumerate(
-        zip(chain(header, [""] * len(columns)), columns, strict=False), 1
-    ):
-        name = " ".join(cell.split())
-        if name or not is_blank(column):
-            name = name or f"column {number}"
-            named[f"{name} ({number})" if name in named else name] = column
-    return named
+def _name_columns(table: Table, headers: list[Row], columns: list[list[str]]) -> None:
+    tops = zip_longest(headers[0], headers[1] if len(headers) > 1 else (), columns, fillvalue="")
+    for number, (top, second, column) in enumerate(tops, 1):
+        name, wording = " ".join(str(top).split()), " ".join(str(second).split())
+        if isinstance(column, list) and (name or not is_blank(column)):
+            name = name or wording or f"column {number}"
+            name = f"{name} ({number})" if name in table.columns else name
+            table.columns[name] = column
+            table.wordings.setdefault(wording or name, name)
+
+
+def from_records(records: Iterable[Any]) -> Table:
+    """Each record is a dict, or a bare text."""
+    columns: dict[str, list[str]] = {}
+    by_key: dict[str, list[str]] = {}
+    spellings: dict[str, str] = {}  # "Text" in one row and "text" in another are one column
+    count = 0
+    for record in records:
+        if not record and not isinstance(record, str):
+            continue
+        for key, value in _fields(record) if isinstance(record, dict) else [("text", record)]:
+            if (column := by_key.get(key)) is None:
+                column = by_key[key] = columns.setdefault(
+                    spellings.setdefault(key.casefold(), _sound(key)), []
+                )
+                limits.check_table(count, len(columns))
+            if len(column) != count:
+                if len(column) > count:  # but in the same row they are two
+                    column = by_key[key] = columns.setdefault(f"{_sound(key)} (2)", [])
+                column += [""] * (count - len(column))
+            column.append(value if type(value) is str else as_cell(value))
+        count += 1
+        if not count % _ROWS_BETWEEN_CHECKS:
+            limits.check_table(count, len(columns))
+    limits.check_table(count, len(columns))
+    for column in columns.values():
+        column[:] = [cell if cell.isascii() else _sound(cell) for cell in column[:count]]
+        column += [""] * (count - len(column))
+    return Table(columns)
+
+
+def as_cell(value: Any) -> str:
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return "\n".join(value)  # paragraphs, or tags
+    if isinstance(value, list | dict | bool):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return "" if value is None or value != value else str(value)
+
+
+def _fields(record: dict[str, Any]) -> Iterable[tuple[str, Any]]:
+    return _flattened(record, "", _DEEPEST_COLUMN) if dict in map(type, record.values()) else record.items()
+
+
+def _flattened(record: dict[str, Any], prefix: str, levels: int) -> Iterator[tuple[str, Any]]:
+    """{"user": {"name": ...}} gives the column user.name."""
+    for key, value in record.items():
+        if isinstance(value, dict) and levels:
+            yield from _flattened(value, f"{prefix}{key}.", levels - 1)
+        else:
+            yield prefix + key, value
+
+
+def _sound(cell: str) -> str:
+    """JSON can spell half of a character, which no file can hold."""
+    return cell.encode(errors="ignore").decode()

@@ -23,6 +23,13 @@ def describe(corpus: Corpus, position: int) -> dict[str, Any]:
     }
 
 
+def describe_left_out(corpus: Corpus) -> dict[str, Any]:
+    return {
+        name: {"words": part.words, "share": round(part.share, 3), "reasons": dict(part.reasons)}
+        for name, part in corpus.left_out.items()
+    }
+
+
 def first_words(text: str) -> str:
     start = text[:FIRST_CHARACTERS].replace("\n", " ")
     return start if len(text) <= FIRST_CHARACTERS else f"{start.rpartition(' ')[0] or start}..."

@@ -31,8 +31,20 @@ class Format:
 
 _PAGE = rb"(?i)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])"
 _HEADER = rb"(?:[^\r\n].*\n)*?(?:from|to|date|subject|message-id|received|mime-version): .*\n"
+_JSON_LINE = rb'\{"\w+": ?[-\d"\[{tfn]'
+_DIGIT = rb"(?:\d|[\xd9\xdb][\xa0-\xb9]|\xe0[\xa5\xa7][\xa6-\xaf])"  # Arabic, Persian and Indian ones too
+_TIME_STAMP = rb"\s*(?:\xe2\x80[\x8e\x8f]|\[){0,3}%b{1,4}(?:\xe2\x80\x8f)?[./:-] ?%b" % (_DIGIT, _DIGIT)
+_TELEGRAM_PAGE = rb'(?s)\s*<!DOCTYPE html>.{0,200}<title>Exported Data</title>.*class="history"'
+_CHAT_PAGE = (  # DiscordChatExporter's pages and text, and Meta's pages
+    rb"(?s)\s*(?:<.*(?:Tyrrrz/DiscordFonts|chatlog__"
+    rb'|<base href="\.\./.{0,200}html\{touch-action:manipulation)'
+    rb"|={20,}\s+Guild: )"
+)
 
 _ROWS = (
+    # Chats that would pass for documents
+    Format("telegram page", "chat_pages.read_telegram_page", signature=_TELEGRAM_PAGE),
+    Format("chat page", "chat_pages.refuse", signature=_CHAT_PAGE),
     # Documents
     Format("text", "plain.read_text"),
     Format("pdf", "pdf.read_pdf", signature=rb"%PDF-", suffixes="pdf", binary=True),
@@ -45,10 +57,12 @@ _ROWS = (
     # Mail and chats
     Format("mbox", "mail.read_mbox", suffixes="mbox mbx", hint=rb"From \S+ .*\d\d:\d\d.*\n[\w-]+:"),
     Format("eml", "mail.read_eml", suffixes="eml", hint=rb"(?i)(?=[\w-]+: )(?:%b){3}" % _HEADER),
+    Format("whatsapp", "whatsapp.read_whatsapp", hint=_TIME_STAMP),
+    Format("twitter", "twitter.read_twitter", signature=rb"\s*(?:window\.YTD|Grailbird\.data)\.", table=True),
     # Tables
     Format("csv", "delimited.read_delimited", suffixes="csv tsv tab psv", table=True),
-    Format("json", "records.read_json", suffixes="json jsonl ndjson", table=True),
-    Format("parquet", "records.read_parquet", rb"(?s)PAR1.*\0", suffixes="parquet", binary=True, table=True),
+    Format("json", "records.read_json", suffixes="json jsonl ndjson", hint=_JSON_LINE, table=True),
+    Format("parquet", "parquet.read_parquet", rb"(?s)PAR1.*\0", suffixes="parquet", binary=True, table=True),
     Format("xlsx", "workbooks.read_xlsx", package="xl/", suffixes="xlsx", binary=True, table=True),
     Format("ods", "workbooks.read_ods", package=".*document.spread", suffixes="ods", binary=True, table=True),
     Format("xls", "workbooks.read_xls", table=True),

@@ -9,15 +9,17 @@ from typing import Any
 
 from samehand.corpus import limits
 from samehand.corpus.decoding import Decoder, read_lines
+from samehand.corpus.headers import HEAD_ROWS, LONGEST_NAME, Sought, find_header
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.source import Source
-from samehand.corpus.table import HEAD_ROWS, Table, find_header, from_rows, is_blank
+from samehand.corpus.table import Table, from_rows, is_blank
 
 SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"  # for a table of one column
+_EVEN_SHARE = 0.9  # of the rows have the header's width, if the separator is the right one
 
 
-def read_delimited(source: Source, decoder: Decoder, sought: Callable[[str], bool]) -> list[Table]:
+def read_delimited(source: Source, decoder: Decoder, sought: Sought) -> list[Table]:
     encoding = decoder.encoding_of(source)
     csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_BYTES))
     first = next(read_lines(source, encoding), "")
@@ -40,7 +42,7 @@ def read_delimited(source: Source, decoder: Decoder, sought: Callable[[str], boo
         except Unreadable as error:
             raise (errors[0] if errors else error) from None
         else:
-            table.encoding = encoding
+            table.batch.encoding = encoding
             return [table]
     raise errors[0]
 
@@ -64,7 +66,7 @@ def _rows(lines: Iterable[str], separator: str, quoting: dict[str, Any]) -> Iter
         ) from None
 
 
-def _find_separator(lines: Callable[[], Iterable[str]], sought: Callable[[str], bool]) -> str:
+def _find_separator(lines: Callable[[], Iterable[str]], sought: Sought) -> str:
     def merit(separator: str) -> tuple[int, bool, float, int]:
         head: list[Sequence[str]] = []
         with suppress(csv.Error):
@@ -77,8 +79,8 @@ def _find_separator(lines: Callable[[], Iterable[str]], sought: Callable[[str], 
         parts = len(header) > 1
         if not parts and separator != _NO_SEPARATOR:
             return -1, False, 0, 0
-        named = sum(len(cell) < 200 and sought(cell) for cell in header)
-        return named, parts and (even > 0.9 or named > 0), even, len(header)
+        named = sum(len(cell) < LONGEST_NAME and sought(cell) for cell in header)
+        return named, parts and (even > _EVEN_SHARE or named > 0), even, len(header)
 
     return max(SEPARATORS + _NO_SEPARATOR, key=merit)
 

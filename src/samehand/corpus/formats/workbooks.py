@@ -2,13 +2,14 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from samehand.corpus import limits
 from samehand.corpus.decoding import Decoder
+from samehand.corpus.headers import Sought
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.source import Source, open_zip, read_member
 from samehand.corpus.table import Table, from_rows
@@ -19,21 +20,21 @@ _MOST_CELLS = 25_000_000
 _MOST_BYTES = 1024 * limits.MIB
 
 
-def read_xlsx(source: Source, decoder: Decoder, sought: Callable[[str], bool]) -> Iterator[Table]:
+def read_xlsx(source: Source, decoder: Decoder, sought: Sought) -> Iterator[Table]:
     _check_xlsx(_xml_parts(data := source.read(limits.LOADED_BYTES)))
     return _sheets(data, sought)
 
 
-def read_ods(source: Source, decoder: Decoder, sought: Callable[[str], bool]) -> Iterator[Table]:
+def read_ods(source: Source, decoder: Decoder, sought: Sought) -> Iterator[Table]:
     _check_ods(_xml_parts(data := source.read(limits.LOADED_BYTES)))
     return _sheets(data, sought)
 
 
-def read_xls(source: Source, decoder: Decoder, sought: Callable[[str], bool]) -> Iterator[Table]:
+def read_xls(source: Source, decoder: Decoder, sought: Sought) -> Iterator[Table]:
     return _sheets(source.read(limits.LOADED_BYTES), sought)
 
 
-def _sheets(data: bytes, sought: Callable[[str], bool]) -> Iterator[Table]:
+def _sheets(data: bytes, sought: Sought) -> Iterator[Table]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in book.sheets_metadata:
