@@ -169,6 +169,27 @@ def whatsapp_zip(messages):
     return zipped({"_chat.txt": chat, "0001-notes.txt": OTHERS})
 
 
+def _mail(sender, text):
+    quoted = f"On 3 March 2025 at 10:02, Zed wrote:\n> {OTHERS}"
+    return f"From: {sender}\nSubject: Ferries\n\n{quoted}\n\n{text}\n\n-- \n{OTHERS}\n"
+
+
+def mailbox(messages):
+    return "".join(f"From - Mon Mar  3 10:02:00 2025\n{_mail(*message)}\n" for message in messages)
+
+
+def digest(messages):
+    mails = "".join(f"Message: {n}\n{_mail(*message)}\n{'-' * 30}\n\n" for n, message in enumerate(messages))
+    return (
+        f"From: list@example.org\nSubject: Ferries Digest\n\n{OTHERS}\n\n{'-' * 70}\n\n{mails}End of Digest"
+    )
+
+
+def mime_digest(messages):
+    mails = "".join(f"--b\n\n{_mail(*message)}\n" for message in messages)
+    return f"From: list@example.org\nContent-Type: multipart/digest; boundary=b\n\n{mails}--b--"
+
+
 EXPORTS = {
     **{f"{place}.txt": _whatsapp(stamp, ANDROID) for place, stamp in STAMPS.items()},
     "iphone.txt": lambda messages: _whatsapp("[3/14/24, 6:58:01 PM] ", IPHONE)(messages).encode("utf-16"),
@@ -183,4 +204,7 @@ EXPORTS = {
     "slack.zip": slack,
     "twitter.zip": twitter,
     "RC_2024-03.zst": reddit,
+    "a.mbox": mailbox,
+    "digest.eml": digest,
+    "mime.eml": mime_digest,
 }

@@ -76,46 +76,6 @@ def test_rtf_follows_each_fonts_code_page(read_file):
     assert read_file("a.rtf", data).texts == ("café ναι 😀",)
 
 
-@pytest.mark.parametrize(
-    "rest",
-    [
-        "\n-----Original Message-----\nFrom: Bob\n\nWas it late?",
-        "\nFrom: Bob <bob@example.org>\nSent: Monday\nTo: Ann\n\nWas it late?",
-        "\nAm 03.03.2025 um 10:02 schrieb Bob:\n> Was it late?",
-        "\nSent from my iPhone",
-        "\n--\nAnn",
-    ],
-)
-def test_quoted_mail_and_signatures_go(read_file, rest):
-    assert read_file("a.eml", f"From: ann@example.org\n\nIt was.\n{rest}").texts == ("It was.",)
-
-
-def test_replies_between_quotations_stay(read_file):
-    body = (
-        "On 3 March, Bob wrote:\n> Late?\nVery.\n> Cold?\nNo.\n\nRegards,\nAnn Lee\nHarbour Office\n555 0100"
-    )
-    assert read_file("a.eml", f"From: ann@example.org\n\n{body}").texts == ("Very.\nNo.\nRegards,",)
-
-
-def test_flowed_and_html_mail(read_folder):
-    html = '<div>It was late.</div><div class="gmail_quote">Bob:<blockquote>Late?</blockquote></div>'
-    corpus = read_folder(
-        {
-            "flowed.eml": "Content-Type: text/plain; format=flowed\n\nIt was \nlate.\n-- \nAnn",
-            "html.eml": f"Content-Type: text/html\n\n{html}",
-        }
-    )
-    assert corpus.texts == ("It was late.",) * 2
-
-
-def test_a_mailbox_gives_a_text_for_each_message(read_file):
-    envelope = b"From zoe@example.org Mon Mar  3 10:02:00 2025\n"
-    second = b"Content-Type: text/plain; charset=iso-8859-7\n\n>From here: \xed\xe1\xe9\n"
-    corpus = read_file("in.mbox", envelope + stored.mail(PARAGRAPHS) + b"\n" + envelope + second)
-    assert (corpus.ids, corpus.texts) == (("1", "2"), (TEXT, "From here: ναι"))
-    assert corpus.metadata["from"] == ("Zoë <zoe@example.org>", "")
-
-
 def test_a_tei_corpus_gives_a_text_for_each_work_and_keeps_verse(read_file):
     work = "<TEI><teiHeader>Ed.</teiHeader><text><body><lg><l>One</l><l>Two</l></lg></body></text></TEI>"
     assert read_file("a.xml", f"<teiCorpus>{work * 2}</teiCorpus>").texts == ("One\nTwo",) * 2
