@@ -18,6 +18,7 @@ from samehand.core.errors import SamehandError, counted
 from samehand.core.evidence import ScoreKind
 from samehand.core.knowledge import IdPairs
 from samehand.corpus import DocumentId
+from samehand.explain import passages
 from samehand.pipeline import steps
 from samehand.questions import attribution, journal, next_pair
 
@@ -67,6 +68,20 @@ class Result:
     def misfits(self) -> list[DocumentId]:
         """The texts with a known author that are unlike that author's others."""
         return [self._analysis.corpus.ids[position] for position in self._analysis.misfits]
+
+    @property
+    def copies(self) -> list[list[DocumentId]]:
+        """Sets of copies and near-copies. The default method keeps each together, and scores its first."""
+        return passages.summary(self._analysis)["copies"]
+
+    @property
+    def passages(self) -> list[dict[str, Any]]:
+        """Text that several documents share, the most first: `kind`, `excerpt`, `in_reference`, `places`.
+
+        A "passage" is kept out of the default method's evidence; a "formula", such as a sign-off, is not.
+        Each place has its `document`, `start` and `stop` in characters, and whether it was `cut`.
+        """
+        return passages.summary(self._analysis)["passages"]
 
     @property
     def confidence(self) -> list[float | None]:

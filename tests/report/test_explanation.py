@@ -90,7 +90,7 @@ def test_copied_passages_are_found_and_flagged(letters):
     found = result.explain(OTHER, A)
     assert "copied" in found.flags and "copied passages" in str(found)
     [(start, stop)] = found.copied[0]
-    assert texts[OTHER][start:stop] == passage.rstrip(".,")
+    assert texts[OTHER][start:stop] == passage
     assert result.explain(A, B).flags == ()
 
 

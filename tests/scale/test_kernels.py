@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from invented import invented_texts
 
-from samehand.features.copies import PARTNERS, find_copies
 from samehand.features.tokens import tokenise
 from samehand.partition.sparse_linkage import join
 from samehand.runtime.run import Run
@@ -128,11 +127,3 @@ def test_one_false_link_does_not_chain_two_authors():
     labels = join(np.ones(8), *np.array(pairs).T, np.array([0.9] * 12 + [0.8]), 0.3)
     assert len(set(labels[:4])) == len(set(labels[4:])) == 1
     assert labels[0] != labels[7]
-
-
-def test_a_flood_of_form_letters_gives_a_linear_number_of_pairs():
-    letter = " ".join(TEXTS[:3])
-    identical, overlapping = find_copies([*TEXTS[10:20], *(f"{letter} {number}" for number in range(500))])
-    assert not identical
-    assert {text for pair in overlapping for text in pair} == set(range(10, 510))
-    assert len(overlapping) <= PARTNERS * 500

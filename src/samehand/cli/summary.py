@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from samehand.cli.shared import print_shared
 from samehand.cli.terminal import out, plain
 from samehand.core.analysis import Analysis
 from samehand.core.arrays import Ints
@@ -56,6 +57,7 @@ def print_summary(analysis: Analysis, output: Path | None) -> None:
         out.print(
             f"\n{analysis.method} ranks pairs but gives no probabilities, so it cannot say how sure it is."
         )
+    print_shared(analysis)
     out.print("\nSimilar style is evidence, not proof.")
     out.print(plain(f"Results are in {output}") if output else "Add -o DIR to keep the results.")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -15,9 +15,11 @@ from samehand.core.corpus import Corpus, DocumentId
 from samehand.core.evidence import Evidence, Term, logit
 from samehand.core.grouping import Grouping
 from samehand.core.knowledge import Knowledge
+from samehand.core.shared import SharedText
 
 OTHER_TEXTS = Term("other texts", "collection", "What the rest of the collection implies about this pair")
 WITH_ANSWERS = Term("other texts and answers", "answers", "What the other texts and your answers imply")
+MOST_WITH_ALL_COPIES = 1000  # texts; beyond this, `links` pairs a copy only with its original
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,7 @@ class Analysis:
     misfits: tuple[int, ...] = ()  # the signed texts that are unlike their author's others
     reference: tuple[str, ...] = ()  # texts by other people; none if the result was saved without texts
     reference_size: int = 0  # how many there were
+    shared: SharedText = field(default_factory=SharedText)
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -47,14 +50,47 @@ class Analysis:
 
     @cached_property
     def constraints(self) -> Constraints:
-        return self.knowledge.constraints(self.corpus)
+        """The user's answers, with each copy joined to the text that was scored for it."""
+        copies, originals = self.copies
+        return self._answers.join(copies, originals) if len(copies) else self._answers
+
+    @property
+    def has_answers(self) -> bool:
+        return bool(self._answers)
+
+    @cached_property
+    def copies(self) -> tuple[Ints, Ints]:
+        """The copies that count once, and the text that stands for each.
+
+        Where the answers part a set, they win: the copies that they concern are neither joined nor scored.
+        """
+        pairs = self.shared.originals.items() if self.shared.excluded else ()
+        copies, originals = np.array([*pairs], dtype=int).reshape(-1, 2).T
+        if not len(copies) or not len((answers := self._answers).apart):
+            return copies, originals
+        joined, blocks = answers.join(copies, originals), answers.blocks[copies]
+        is_answered = np.isin(blocks, answers.apart) | (np.bincount(answers.blocks)[blocks] > 1)
+        is_parted = np.isin(joined.blocks[copies], joined.contradicts()) & (
+            blocks != answers.blocks[originals]
+        )
+        return copies[~(is_answered & is_parted)], originals[~(is_answered & is_parted)]
 
     @cached_property
     def rows(self) -> Ints:
-        """Each text's row in the evidence; -1 for a text that was not scored."""
-        rows = np.full(len(self.corpus), -1)
+        """Each text's row in the evidence. A copy has its original's; -1 is for a text that has none."""
+        rows, (copies, originals) = np.full(len(self.corpus), -1), self.copies
         rows[self.scored] = np.arange(len(self.scored))
+        rows[copies] = rows[originals]
         return rows
+
+    def scored_text(self, row: int) -> str:
+        """What the scorer read: the text, less what it shares with others."""
+        position = int(self.scored[row])
+        return self.shared.own_words(position, self.corpus.texts[position])
+
+    @cached_property
+    def _answers(self) -> Constraints:
+        return self.knowledge.constraints(self.corpus)
 
     @cached_property
     def labels(self) -> Ints:
@@ -105,21 +141,36 @@ class Analysis:
             alone = self.grouping.alone
             if alone is None:
                 alone = np.exp(np.bincount(ends, np.log(np.maximum(1 - scores, 1e-30)), size))
+            copies, originals = self.copies
+            alone = np.where(np.isin(self.scored, originals), 1, alone)  # its group is its copies
             confidence[self.scored] = np.where(mates > 0, together, alone)
+            confidence[copies] = confidence[originals]
         return confidence
 
     def links(self, top: int | None = None) -> Iterator[tuple[DocumentId, DocumentId, float]]:
         """Scored pairs, best first."""
-        order = np.argsort(-self.scores, kind="stable")[: np.count_nonzero(~np.isnan(self.scores))][:top]
-        first, second = np.sort([self.scored[ends[order]] for ends in self.evidence.pair_indices()], axis=0)
+        first, second, scores = self._links_with_copies()
+        order = np.argsort(-scores, kind="stable")[: np.count_nonzero(~np.isnan(scores))][:top]
+        first, second = np.sort([first[order], second[order]], axis=0)
         ids = self.corpus.ids
-        for a, b, score in zip(first.tolist(), second.tolist(), self.scores[order].tolist(), strict=True):
+        for a, b, score in zip(first.tolist(), second.tolist(), scores[order].tolist(), strict=True):
             yield ids[a], ids[b], score
 
+    def _links_with_copies(self) -> tuple[Ints, Ints, Floats]:
+        first, second = (self.scored[rows] for rows in self.evidence.pair_indices())
+        copies, originals = self.copies
+        if not len(copies):
+            return first, second, self.scores
+        if self.evidence.pairs is None and len(self.corpus) <= MOST_WITH_ALL_COPIES:
+            texts = np.r_[self.scored, copies[self.rows[copies] >= 0]]
+            first, second = texts[np.array(np.triu_indices(len(texts), 1))]
+            return first, second, self.evidence.matrix(self.scores)[self.rows[first], self.rows[second]]
+        return np.r_[copies, first], np.r_[originals, second], np.r_[np.ones(len(copies)), self.scores]
+
     def pair(self, a: int, b: int) -> int | None:
-        """Where two different texts stand among the evidence's pairs; None if they were not scored."""
+        """Where two texts stand among the evidence's pairs; None if they were not scored, or are copies."""
         i, j = int(self.rows[a]), int(self.rows[b])
-        return None if min(i, j) < 0 else self.evidence.position(i, j)
+        return None if min(i, j) < 0 or i == j else self.evidence.position(i, j)
 
     def score(self, a: int, b: int) -> float:
         if a == b:
@@ -136,5 +187,5 @@ class Analysis:
         values = self.evidence.contributions[:, pair].astype(float)
         with np.errstate(divide="ignore"):
             rest = float(logit(np.array(self.score(a, b))) - values.sum())
-        last = WITH_ANSWERS if self.constraints else OTHER_TEXTS
+        last = WITH_ANSWERS if self.has_answers else OTHER_TEXTS
         return [*zip(self.evidence.terms, values.tolist(), strict=True), (last, rest)]

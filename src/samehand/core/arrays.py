@@ -33,3 +33,14 @@ def renumber(labels: Ints) -> Ints:
 def members(labels: Ints) -> list[Ints]:
     """The positions in each group, for labels numbered from 0 without gaps."""
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+
+
+def components(count: int, first: Ints, second: Ints) -> Ints:
+    """For each of `count` nodes, the lowest node that the edges `first`-`second` join it to."""
+    lowest = np.arange(count)
+    while (apart := lowest[first] != lowest[second]).any():
+        ends = lowest[first[apart]], lowest[second[apart]]
+        np.minimum.at(lowest, np.maximum(*ends), np.minimum(*ends))
+        while (lowest != (further := lowest[lowest])).any():
+            lowest = further
+    return lowest

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samehand.core.arrays import Ints, renumber
+from samehand.core.arrays import Ints, components, renumber
 from samehand.core.errors import SamehandError
 
 Pair = tuple[int, int]
@@ -57,6 +57,15 @@ class Constraints:
 
     def select(self, positions: Ints) -> Constraints:
         return self._renumbered(self.blocks[positions], self.apart)
+
+    def join(self, first: Ints, second: Ints) -> Constraints:
+        """With these pairs of texts together too. `contradicts` says whether that can be."""
+        merged = components(self.block_count, self.blocks[first], self.blocks[second])
+        return self._renumbered(merged[self.blocks], merged[self.apart])
+
+    def contradicts(self) -> Ints:
+        """The blocks that must be apart from themselves."""
+        return self.apart[self.apart[:, 0] == self.apart[:, 1], 0]
 
     def verdicts(self, first: Ints, second: Ints) -> Ints:
         """For pairs of texts: 1 if they must be together, -1 if they must be apart, 0 if it is open."""

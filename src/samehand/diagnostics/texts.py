@@ -1,45 +1,41 @@
-"""Warnings about texts that say little, or that repeat each other."""
+"""Warnings about texts that say little."""
 
 import numpy as np
 
-from samehand.core.arrays import Ints
-from samehand.core.corpus import Corpus
+from samehand.core.analysis import Analysis
 from samehand.core.errors import counted, name_some
-from samehand.features.copies import find_copies
 
-FEW_TEXTS = 8
-SHORT_BYTES = 150  # bytes, since a Chinese character says about as much as three Latin letters
+FEW_TEXTS = 8  # with fewer, the collection hardly shows what is usual
+SHORT_BYTES = 150  # a sentence or so. Bytes, since a Chinese character says about as much as three letters
 
 
-def caution(corpus: Corpus, scored: Ints, method: str) -> list[str]:
+def is_short(text: str) -> bool:
+    return len(text[:SHORT_BYTES].encode()) < SHORT_BYTES
+
+
+def caution(analysis: Analysis) -> list[str]:
+    corpus, scored, shared = analysis.corpus, analysis.scored, analysis.shared
+
     def named(positions: list[int]) -> str:
         return f"{counted(len(positions), 'text')} ({name_some(corpus.ids[p] for p in positions)})"
 
     warnings = []
-    left_out = np.setdiff1d(np.arange(len(corpus)), scored).tolist()
+    unscored = np.setdiff1d(np.arange(len(corpus)), scored).tolist()
+    left_out = [p for p in unscored if not (shared.excluded and p in shared.originals)]
     if empty := [p for p in left_out if not corpus.texts[p]]:
         warnings.append(f"Empty, and left alone: {named(empty)}.")
-    if refused := [p for p in left_out if corpus.texts[p]]:
-        warnings.append(f"Too short for {method}, and left alone: {named(refused)}.")
+    if quoting := [p for p in left_out if p in shared.cuts]:
+        warnings.append(
+            f"Nearly all shared with other texts, and left alone: {named(quoting)}. "
+            "Too few words are the writer's own to show a style."
+        )
+    if refused := [p for p in left_out if corpus.texts[p] and p not in shared.cuts]:
+        warnings.append(f"Too short for {analysis.method}, and left alone: {named(refused)}.")
     if len(scored) < FEW_TEXTS:
         warnings.append(
             f"The evidence is thin: only {counted(len(scored), 'text')} to compare. "
             "More texts of the same kind, by anyone, show which habits are unusual."
         )
-    if short := [
-        p for p in sorted(scored.tolist()) if len(corpus.texts[p][:SHORT_BYTES].encode()) < SHORT_BYTES
-    ]:
+    if short := [p for p in sorted(scored.tolist()) if is_short(shared.own_words(p, corpus.texts[p]))]:
         warnings.append(f"The evidence is thin for {named(short)}: a sentence or so shows little style.")
-
-    identical, overlapping = find_copies([corpus.texts[p] for p in scored])
-    for sets, sign, what in (
-        (identical, " = ", "are identical"),
-        (overlapping, " ~ ", "are near duplicates"),
-    ):
-        if sets:
-            listed = (sign.join(str(corpus.ids[p]) for p in sorted(scored[list(rows)])[:6]) for rows in sets)
-            warnings.append(
-                f"Some texts {what}: {name_some(listed)}. Copying is not style, so a link between them "
-                "says nothing about who wrote them."
-            )
     return warnings

@@ -134,7 +134,7 @@ class Examiner:
         try:
             return regroup(self.analysis, knowledge), False
         except SamehandError:  # leaving the problem out would flatter the method
-            blocks = knowledge.constraints(self.case.corpus).blocks[self.analysis.scored]
+            blocks = replace(self.analysis, knowledge=knowledge).constraints.blocks[self.analysis.scored]
             grouping = replace(self.analysis.grouping, labels=blocks)
             return replace(self.analysis, knowledge=knowledge, grouping=grouping), True
 

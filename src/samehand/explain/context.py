@@ -31,7 +31,9 @@ class Context:
 
     @cached_property
     def reading(self) -> Reading:
-        return Reading([self.analysis.corpus.texts[position] for position in self.positions])
+        """Of the texts as they were scored, so that no shared passage is shown as a habit."""
+        cuts = [self.analysis.shared.cuts.get(position, ()) for position in self.positions.tolist()]
+        return Reading([self.analysis.scored_text(row) for row in self._rows.tolist()], cuts)
 
     def unit(self, unit: str) -> str:
         return unit.replace("words", "characters") if self.reading.is_unspaced else unit

@@ -15,7 +15,8 @@ from samehand.corpus import DocumentId
 from samehand.explain import prose
 from samehand.explain.context import Context
 from samehand.explain.groups import Ties
-from samehand.explain.pairs import examine, terms_of
+from samehand.explain.pairs import MOSTLY_COPIED, examine, terms_of
+from samehand.explain.passages import carry_over, copied_passages
 from samehand.explain.traits import Trait, find_traits
 from samehand.features.measures import MEASURES, MEASURES_TERM
 
@@ -95,14 +96,24 @@ def _about_pair(analysis: Analysis, a: int, b: int) -> dict[str, Any]:
         )
         found["log_odds"] = float(terms.values.sum())
         found["flags"] = ("topic",) if terms.rest_on_topic()[0] else ()
+    if analysis.rows[a] == analysis.rows[b] >= 0:
+        found["score"] = analysis.score(a, b)
+    if analysis.corpus.texts[a] and analysis.corpus.texts[b]:
+        [(copied, share)] = copied_passages(analysis, pair[None])
+        found["copied"] = tuple(tuple(map(tuple, spans.tolist())) for spans in copied)
+        found["flags"] = found.get("flags", ()) + ("copied",) * bool(share >= MOSTLY_COPIED)
     context = Context(analysis, pair)
-    if not context.has_texts or analysis.rows[pair].min() < 0:
+    if not context.has_texts or analysis.rows[pair].min() < 0 or analysis.rows[a] == analysis.rows[b]:
         return found
     [findings], numbers = examine(context, pair[None], terms), context.numbers(pair)
 
     def spans(*both: Ints) -> Any:
         inside = (context.reading.within(n, part).tolist() for n, part in zip(numbers, both, strict=True))
-        return tuple(tuple(map(tuple, part)) for part in inside)
+        texts, read = analysis.corpus.texts, context.positions[numbers]  # for a copy, its original was read
+        return tuple(
+            tuple(carry_over([(start, stop) for start, stop in part], texts[original], texts[own]))
+            for part, original, own in zip(inside, read, pair, strict=True)
+        )
 
     habits = [
         Habit(label, use.view.name, use.view.term.kind, use.value, spans(use.first, use.second))
@@ -112,8 +123,6 @@ def _about_pair(analysis: Analysis, a: int, b: int) -> dict[str, Any]:
         "habits": tuple(habit for habit in habits if habit.value > 0),
         "differences": tuple(habit for habit in habits if habit.value < 0),
         "measures": _measures(context, numbers) if terms and terms.has(MEASURES_TERM.name) else (),
-        "copied": spans(*findings.copied),
-        "flags": found.get("flags", ()) + ("copied",) * bool(findings.is_copy),
     }
 
 

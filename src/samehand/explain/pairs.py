@@ -23,7 +23,7 @@ FLAGS = {
 @dataclass(frozen=True, eq=False)
 class Findings:
     uses: list[tuple[str, Use]]  # each with its label
-    copied: tuple[Ints, Ints]  # spans in the reading
+    copied: tuple[Ints, Ints]  # spans in the whole texts, not in the reading
     is_copy: bool
 
 
@@ -51,7 +51,7 @@ def terms_of(analysis: Analysis, places: Ints) -> Terms | None:
     values = evidence.contributions[:, places].astype(float)
     with np.errstate(divide="ignore"):
         rest = logit(np.nan_to_num(analysis.scores[places]).astype(float)) - values.sum(axis=0)
-    last = WITH_ANSWERS if analysis.constraints else OTHER_TEXTS
+    last = WITH_ANSWERS if analysis.has_answers else OTHER_TEXTS
     return Terms((*evidence.terms, last), np.vstack([values, rest]))
 
 
@@ -77,6 +77,6 @@ def examine(context: Context, pairs: Ints, terms: Terms | None) -> list[Findings
     return [
         Findings(distinct(uses), spans, share >= MOSTLY_COPIED)
         for uses, (spans, share) in zip(
-            account_for(reading, numbers, by_name), copied_passages(reading, numbers), strict=True
+            account_for(reading, numbers, by_name), copied_passages(context.analysis, pairs), strict=True
         )
     ]

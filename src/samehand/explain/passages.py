@@ -1,42 +1,86 @@
-"""Passages that two texts have word for word."""
+"""The shared passages of a pair of texts, and of the whole collection as plain data."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
 
 import numpy as np
 
+from samehand.core.analysis import Analysis
 from samehand.core.arrays import Ints
-from samehand.explain.places import Reading
-from samehand.features.grams import count_grams, number_grams
-from samehand.features.tokens import DIGITS
+from samehand.core.shared import Place, Span
+from samehand.features.shared.shingles import shingle
 
-WORDS = 9  # in a row, whatever the case and marks
-CHARACTERS = 20  # in scripts that have no spaces
+EXCERPT = 80  # characters
+ANCHOR = 12  # characters on each side of a span, by which it is found again in a near-copy
 
 
-def copied_passages(reading: Reading, pairs: Ints) -> Iterator[tuple[tuple[Ints, Ints], float]]:
-    """For each pair: the spans in both texts, and the larger of the shares of them that those make up."""
-    tokens = reading.tokens
-    words = np.flatnonzero(tokens.kinds >= DIGITS)
-    run = CHARACTERS if reading.is_unspaced else WORDS
-    bounds = np.searchsorted(words, tokens.text_starts)
-    numbers, _ = number_grams(tokens.hashes[words], bounds, run)
-    spread = np.r_[count_grams(tokens.hashes[words], bounds, run).spread, 0]
-    repeated = np.flatnonzero(spread[numbers] > 1)
-    of_text = np.split(repeated, np.searchsorted(repeated, bounds[1:-1]))
-    nothing = np.empty((0, 2), dtype=int)
+def copied_passages(analysis: Analysis, pairs: Ints) -> Iterator[tuple[tuple[Ints, Ints], float]]:
+    """For each pair of positions: the spans in both whole texts, and the larger share that they make up."""
+    shared, texts = analysis.shared, analysis.corpus.texts
+    places: dict[int, dict[int, list[Place]]] = defaultdict(lambda: defaultdict(list))
+    for number, passage in enumerate(shared.passages):
+        for place in passage.places:
+            places[place.text][number].append(place)
 
-    def passages(text: int, other: int) -> Ints:
-        places = of_text[text][np.isin(numbers[of_text[text]], numbers[of_text[other]])]
-        if not len(places):
-            return nothing
-        gaps = np.diff(places) > run
-        first, last = words[places[np.r_[True, gaps]]], words[places[np.r_[gaps, True]] + run - 1]
-        return np.stack([tokens.starts[first], tokens.starts[last] + tokens.lengths[last]], axis=1)
+    @cache
+    def shingles(place: Place) -> set[int]:
+        return set(shingle([texts[place.text][place.start : place.stop]]).hashes.tolist())
 
-    lengths = np.diff(tokens.bounds)
+    def spans(text: int, other: int) -> Ints:
+        own, theirs = shared.originals.get(text, text), shared.originals.get(other, other)
+        if own == theirs:
+            return np.array([[0, len(texts[text])]])
+        found = [
+            (place.start, place.start + len(texts[own][place.start : place.stop].rstrip()))
+            for number in places[own].keys() & places[theirs].keys()
+            for place in places[own][number]
+            # Passages that overlap count as one, so two of its texts need have nothing in common.
+            if any(not shingles(place).isdisjoint(shingles(there)) for there in places[theirs][number])
+        ]
+        return np.array(carry_over(sorted(found), texts[own], texts[text]), dtype=int).reshape(-1, 2)
+
     for a, b in pairs.tolist():
-        if len(of_text[a]) and len(of_text[b]) and len(first := passages(a, b)):
-            second = passages(b, a)
-            yield (first, second), max(np.diff(first).sum() / lengths[a], np.diff(second).sum() / lengths[b])
-        else:
-            yield (nothing, nothing), 0.0
+        first, second = spans(a, b), spans(b, a)
+        yield (
+            (first, second),
+            max(np.diff(s).sum() / (len(texts[t]) or 1) for s, t in ((first, a), (second, b))),
+        )
+
+
+def carry_over(spans: Sequence[Span], original: str, copy: str) -> list[Span]:
+    """Where spans of a text stand in its copy. Those that an edit touches are dropped."""
+    if copy == original:
+        return list(spans)
+    moved = []
+    for start, stop in spans:
+        before = min(start, ANCHOR)
+        if (found := copy.find(original[start - before : stop + ANCHOR])) >= 0:
+            moved.append((found + before, found + before + stop - start))
+    return moved
+
+
+def summary(analysis: Analysis) -> dict[str, Any]:
+    """JSON values, by id. An excerpt is empty if the result was saved without its texts."""
+    ids, texts = analysis.corpus.ids, analysis.corpus.texts
+
+    def excerpt(place: Place) -> str:
+        words = texts[place.text][place.start : place.stop].strip().replace("\n", " ")
+        return words if len(words) <= EXCERPT else f"{words[:EXCERPT].rstrip()}…"
+
+    return {
+        "copies": [[ids[position] for position in copies] for copies in analysis.shared.copies],
+        "passages": [
+            {
+                "kind": passage.kind,
+                "excerpt": excerpt(min(passage.places, key=lambda place: place.stop - place.start)),
+                "in_reference": passage.in_reference,
+                "places": [
+                    {"document": ids[text], "start": start, "stop": stop, "cut": cut}
+                    for text, start, stop, cut in passage.places
+                ],
+            }
+            for passage in analysis.shared.passages
+        ],
+    }

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from samehand.core.arrays import Array, Ints
+from samehand.core.shared import Span
 from samehand.features import streams
 from samehand.features.grams import count_grams, number_grams
 from samehand.features.sampling import MOST_CHARACTERS, SLICES, sample_text
@@ -23,7 +24,9 @@ class Reading:
     A span is a start and a stop in `joined`.
     """
 
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, texts: Sequence[str], cuts: Sequence[Sequence[Span]] = ()) -> None:
+        """`cuts` are the spans that each text has lost."""
+        self._cuts = cuts
         self._limit = MOST_CHARACTERS // len(texts)
         seen = [sample_text(text, self._limit) for text in texts]
         self.texts = texts
@@ -51,6 +54,13 @@ class Reading:
         if (length := len(self.texts[text])) > self._limit:
             step = self._limit // SLICES + 1
             spans = spans + spans[:, :1] // step * (-(-length // SLICES) - step)
+        if self._cuts and self._cuts[text]:
+            starts, stops = np.array(self._cuts[text]).T
+            lost = np.r_[0, np.cumsum(stops - starts)]
+            seams = starts - lost[:-1]
+            passed = np.searchsorted(seams, spans[:, 0], "right")
+            ends = np.minimum(spans[:, 1], np.r_[seams, np.iinfo(int).max][passed])  # at the next cut
+            spans = np.stack([spans[:, 0], ends], axis=1) + lost[passed, None]
         return spans
 
 

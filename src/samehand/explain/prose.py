@@ -40,6 +40,8 @@ def _pair_lines(analysis: Analysis, a: int, b: int, found: Explanation) -> Itera
     yield f"{found.documents[0]} and {found.documents[1]}"
     if found.score is None:
         yield f"{analysis.method} did not score this pair."
+    elif analysis.rows[a] == analysis.rows[b]:
+        yield "These are copies of one text, and count once."
     elif found.log_odds is not None and math.isinf(found.log_odds):
         yield f"{'The same author' if found.score else 'Different authors'}, by your answers."
     elif found.score_kind == "probability":
@@ -78,6 +80,14 @@ def _pair_lines(analysis: Analysis, a: int, b: int, found: Explanation) -> Itera
         yield f"  {passage[:200]}{'…' * (len(passage) > 200)}"
 
 
+def _why_unscored(analysis: Analysis, text: int) -> str:
+    if analysis.shared.excluded and text in analysis.shared.originals:
+        return "it is a copy, which your answers part from its original"
+    if text in analysis.shared.cuts:
+        return "nearly all of it is shared with other texts"
+    return f"it is empty, or too short for {analysis.method}"
+
+
 def _term_lines(found: Explanation) -> Iterator[str]:
     yield from ("", "The evidence, in log-odds: + is for one author, - is against")
     first, *middle, last = found.terms
@@ -101,7 +111,7 @@ def _text_lines(ties: Ties, a: int, profile: Profile, found: Explanation) -> Ite
         yield f"{ids[a]} is in {group_title(analysis, profile.number)}{sure}."
         yield f"{counted(len(found.group), 'text')}: {name_some(found.group, 12)}"
     elif analysis.rows[a] < 0:
-        yield f"{ids[a]} is alone: it is empty, or too short for {analysis.method}."
+        yield f"{ids[a]} is alone: {_why_unscored(analysis, a)}."
     else:
         yield f"{ids[a]} is alone{sure and f'. That no other text is by its author is {sure[2:]}'}."
     if profile.rests_on_topic:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samehand.core.arrays import Ints
+from samehand.core.analysis import Analysis
 from samehand.core.corpus import Corpus
 from samehand.core.errors import SamehandError, counted
 from samehand.core.knowledge import Knowledge
@@ -39,8 +39,7 @@ def check_size(corpus: Corpus, method: Method) -> None:
         )
 
 
-def check_collection(corpus: Corpus, scored: Ints, knowledge: Knowledge, method: Method, run: Run) -> None:
-    check_answers(corpus, scored, knowledge, method)
+def check_partitioner(corpus: Corpus, method: Method, run: Run) -> None:
     if not method.partitioner.takes_grown_groups and not method.scorer.scores_all_pairs(corpus, run):
         raise SamehandError(
             f"The partitioner {method.partitioner_name} needs all pairs, and these {len(corpus):,} texts "
@@ -48,19 +47,23 @@ def check_collection(corpus: Corpus, scored: Ints, knowledge: Knowledge, method:
         )
 
 
-def check_answers(corpus: Corpus, scored: Ints, knowledge: Knowledge, method: Method) -> None:
-    constraints, authors = knowledge.constraints(corpus), knowledge.authors
+def check_answers(analysis: Analysis, method: Method) -> None:
+    authors = analysis.knowledge.authors
     who = f"{method.name}, with the partitioner {method.partitioner_name},"
-    if constraints and not method.partitioner.takes_constraints:
+    if analysis.has_answers and not method.partitioner.takes_constraints:
         raise SamehandError(f"{who} cannot use constraints or known authors. The default method can.")
     if authors is None:
         return
     if not method.partitioner.takes_authors:
         raise SamehandError(f"{who} cannot be given the number of authors. Leave that option out.")
-    constraints = constraints.select(scored)
+    # The user may not know of the copies and quotations, and so may count an author for each.
+    usable = np.unique([*analysis.scored.tolist(), *analysis.shared.originals, *analysis.shared.cuts]).astype(
+        int
+    )
+    constraints = analysis.knowledge.constraints(analysis.corpus).select(usable)
     if not isinstance(authors, int | np.integer) or not 1 <= authors <= constraints.block_count:
         raise SamehandError(
             f"The number of authors must be from 1 to {constraints.block_count} for "
-            f"{counted(len(scored), 'usable text')}{' and these answers' if constraints else ''}, "
+            f"{counted(len(usable), 'usable text')}{' and these answers' if constraints else ''}, "
             f"not {authors!r}."
         )

@@ -9,6 +9,7 @@ from samehand.core.arrays import renumber
 from samehand.core.errors import SamehandError
 from samehand.core.grouping import Grouping
 from samehand.diagnostics.confounds import grouping_warnings
+from samehand.diagnostics.shared import parted_copies
 from samehand.diagnostics.signatures import signature_warnings
 from samehand.partition import Request
 from samehand.partition.pruning import keep_sure
@@ -24,7 +25,12 @@ def form_groups(analysis: Analysis, method: Method) -> Analysis:
         grouping = _partition(analysis, method)
         confounds = grouping_warnings(analysis.corpus, replace(analysis, grouping=grouping).labels)
     misfits = _misfits(analysis)
-    warnings = (*grouping.warnings, *confounds, *signature_warnings(analysis, misfits))
+    warnings = (
+        *grouping.warnings,
+        *confounds,
+        *signature_warnings(analysis, misfits),
+        *parted_copies(analysis),
+    )
     return replace(analysis, grouping=replace(grouping, warnings=warnings), misfits=tuple(misfits))
 
 
@@ -32,7 +38,12 @@ def _partition(analysis: Analysis, method: Method) -> Grouping:
     evidence, knowledge = analysis.evidence, analysis.knowledge
     constraints = analysis.constraints.select(analysis.scored)
     seed = derive_seed(analysis.seed, [analysis.corpus.order_keys[position] for position in analysis.scored])
-    request = Request(constraints, knowledge.authors, seed, knowledge.expect)
+    request = Request(
+        constraints,
+        knowledge.authors and min(knowledge.authors, constraints.block_count),
+        seed,
+        knowledge.expect,
+    )
     grouping = method.partitioner.partition(evidence, request)
     if not constraints.hold_in(grouping.labels):
         raise SamehandError(

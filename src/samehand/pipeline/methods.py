@@ -17,11 +17,19 @@ class Row(NamedTuple):
     scorer: str  # under samehand.scoring; imported only when the method is used
     partitioner: str
     summary: str
+    excludes_shared: bool = False  # whether shared text is kept from it; a published method reads it all
 
 
 METHODS = {
-    "fusion": Row("fusion:Fusion", "posterior", "Several views of style, as calibrated probabilities."),
-    "fusion-neural": Row("fusion.neural:NeuralFusion", "posterior", "fusion, plus a pretrained encoder."),
+    "fusion": Row(
+        "fusion:Fusion",
+        "posterior",
+        "Several views of style, as calibrated probabilities.",
+        excludes_shared=True,
+    ),
+    "fusion-neural": Row(
+        "fusion.neural:NeuralFusion", "posterior", "fusion, plus a pretrained encoder.", excludes_shared=True
+    ),
     "mhrnn": Row("mhrnn:Mhrnn", "pair-first", "Bagnall's multi-headed character RNN (PAN 2016)."),
     "hdp": Row("topics:Hdp", "kmeans", "Trad and Spiliopoulou's HDP topics, with k-means or COP-KMeans."),
     "btm": Row("topics:Btm", "kmeans", "The same framework with the biterm topic model."),
@@ -56,6 +64,10 @@ class Method:
     scorer: Scorer
     partitioner_name: str
     partitioner: Partitioner
+
+    @property
+    def excludes_shared(self) -> bool:
+        return METHODS[self.name].excludes_shared
 
     @property
     def takes_expectation(self) -> bool:

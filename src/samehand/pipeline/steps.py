@@ -11,17 +11,18 @@ import numpy as np
 
 from samehand.core import settings
 from samehand.core.analysis import Analysis
-from samehand.core.arrays import Ints
-from samehand.core.corpus import Corpus, order_key
+from samehand.core.corpus import Corpus
 from samehand.core.evidence import Evidence
 from samehand.core.grouping import Grouping
 from samehand.core.knowledge import Knowledge
 from samehand.core.version import __version__
 from samehand.diagnostics.confounds import collection_warnings
+from samehand.diagnostics.shared import shared_warnings
 from samehand.diagnostics.texts import caution
-from samehand.pipeline.checks import check_answers, check_collection, check_resources, check_size
+from samehand.pipeline.checks import check_answers, check_partitioner, check_resources, check_size
 from samehand.pipeline.grouping import form_groups
 from samehand.pipeline.methods import Method, build_method
+from samehand.pipeline.preparing import Prepared, distinct_reference, prepare
 from samehand.runtime.run import Run, single_threaded_blas
 
 
@@ -31,40 +32,39 @@ def analyse(
     """Score and group each collection. Whatever can be refused is refused before the long work."""
     knowledge = knowledge or [Knowledge()] * len(corpora)
     check_resources(method, run)
-    run = replace(run, reference=_distinct_reference(run.reference, corpora))
-    orders = [_scorable(corpus, method) for corpus in corpora]
-    for corpus, order, known in zip(corpora, orders, knowledge, strict=True):
-        check_collection(corpus, order, known, method, run)
+    if run.reference and len(corpora) > 1:  # each collection shares other passages with the reference
+        return [
+            analyse([one], method, run, [known])[0] for one, known in zip(corpora, knowledge, strict=True)
+        ]
+    reference = distinct_reference(run.reference, corpora)
+    for corpus in corpora:
+        check_size(corpus, method)
     run.check_scheduler()
+    prepared = [prepare(one, reference, known, method) for one, known in zip(corpora, knowledge, strict=True)]
+    unscored = [
+        _unscored(*parts, method, run.seed) for parts in zip(corpora, prepared, knowledge, strict=True)
+    ]
+    run = replace(run, reference=prepared[0].reference if reference else ())
+    for analysis, one in zip(unscored, prepared, strict=True):
+        check_answers(analysis, method)
+        check_partitioner(one.texts, method, run)
 
     with single_threaded_blas():
-        # Scorers get neither names nor metadata, so none can use them.
-        anonymous = [
-            Corpus(
-                tuple(range(len(order))),
-                tuple(corpus.texts[position] for position in order),
-                language=corpus.language,
-                genre=corpus.genre,
-            )
-            for corpus, order in zip(corpora, orders, strict=True)
-            if len(order) > 1
+        collections = [one.texts for one in prepared if len(one.texts) > 1]
+        found = iter(method.scorer.score(collections, run) if collections else ())
+        work = [
+            (replace(one, evidence=next(found)) if len(one.scored) > 1 else one, method) for one in unscored
         ]
-        found = iter(method.scorer.score(anonymous, run) if anonymous else ())
-        evidence = [
-            next(found) if len(order) > 1 else Evidence(len(order), np.empty(0), method.scorer.kind)
-            for order in orders
-        ]
-        work = [(*parts, method) for parts in zip(corpora, orders, evidence, knowledge, strict=True)]
         analyses = run.map(_conclude, work, "Forming groups")
-    return [replace(one, reference=run.reference, reference_size=len(run.reference)) for one in analyses]
+    return [replace(one, reference=reference, reference_size=len(reference)) for one in analyses]
 
 
 def regroup(analysis: Analysis, knowledge: Knowledge) -> Analysis:
     """The same evidence, grouped again in the light of other knowledge."""
-    method = method_of(analysis)
-    check_answers(analysis.corpus, analysis.scored, knowledge, method)
+    method, analysis = method_of(analysis), replace(analysis, knowledge=knowledge)
+    check_answers(analysis, method)
     with single_threaded_blas():
-        return form_groups(replace(analysis, knowledge=knowledge), method)
+        return form_groups(analysis, method)
 
 
 def with_pair(analysis: Analysis, a: int, b: int) -> Analysis:
@@ -73,7 +73,7 @@ def with_pair(analysis: Analysis, a: int, b: int) -> Analysis:
     i, j = sorted((int(analysis.rows[a]), int(analysis.rows[b])))
     if i < 0 or i == j or evidence.position(i, j) is not None:
         return analysis
-    texts = [analysis.corpus.texts[analysis.scored[row]] for row in (i, j)]
+    texts = [analysis.scored_text(row) for row in (i, j)]
     evidence = method_of(analysis).scorer.add_pair(evidence, i, j, texts)
     if grouping.scores is not None and (place := evidence.position(i, j)) is not None:
         verdict = analysis.constraints.verdicts(np.array([a]), np.array([b]))[0]
@@ -88,38 +88,38 @@ def method_of(analysis: Analysis) -> Method:
     )
 
 
-def _conclude(work: tuple[Corpus, Ints, Evidence, Knowledge, Method], run: Run) -> Analysis:
-    corpus, order, evidence, knowledge, method = work
-    warnings = (*corpus.warnings, *caution(corpus, order, method.name), *collection_warnings(corpus))
-    if knowledge.expect and not method.takes_expectation:
-        warnings += (f"{method.name} has no prior for --expect to set. The default method has.",)
-    alone = Grouping(np.arange(len(order)))
-    ungrouped = Analysis(
+def _unscored(
+    corpus: Corpus, prepared: Prepared, knowledge: Knowledge, method: Method, seed: int
+) -> Analysis:
+    """All but the evidence, the groups and the warnings."""
+    size = len(prepared.scored)
+    return Analysis(
         corpus,
-        order,
-        evidence,
-        alone,
+        prepared.scored,
+        Evidence(size, np.empty(0), method.scorer.kind),
+        Grouping(np.arange(size)),
         knowledge,
         method.name,
         method.settings,
-        run.seed,
-        _versions(),
-        warnings,
+        seed,
+        versions={},
+        collection_warnings=corpus.warnings,
+        shared=prepared.shared,
     )
-    return form_groups(ungrouped, method)
 
 
-def _scorable(corpus: Corpus, method: Method) -> Ints:
-    """The texts that the method can score, ordered by content so that names and order cannot matter."""
-    check_size(corpus, method)
-    usable = [position for position, text in enumerate(corpus.texts) if text and method.scorer.accepts(text)]
-    return np.array(sorted(usable, key=corpus.order_keys.__getitem__), dtype=int)
-
-
-def _distinct_reference(texts: Sequence[str], corpora: Sequence[Corpus]) -> tuple[str, ...]:
-    """Each text once, by hash. One that is also in a collection is not by other people."""
-    by_key = {order_key(text): text for text in sorted(texts) if text}
-    return tuple(by_key[key] for key in sorted(set(by_key).difference(*(c.order_keys for c in corpora))))
+def _conclude(work: tuple[Analysis, Method], run: Run) -> Analysis:
+    analysis, method = work
+    corpus = analysis.corpus
+    warnings = (
+        *corpus.warnings,
+        *caution(analysis),
+        *shared_warnings(analysis),
+        *collection_warnings(corpus),
+    )
+    if analysis.knowledge.expect and not method.takes_expectation:
+        warnings += (f"{method.name} has no prior for --expect to set. The default method has.",)
+    return form_groups(replace(analysis, versions=_versions(), collection_warnings=warnings), method)
 
 
 def _versions() -> dict[str, str]:

@@ -25,7 +25,7 @@ def attribute(analysis: Analysis) -> dict[int, Candidates]:
     known = analysis.knowledge.known
     if not known:
         return {}
-    unsigned = sorted(set(analysis.scored.tolist()) - known.keys())
+    unsigned = sorted(set(np.flatnonzero(analysis.rows >= 0).tolist()) - known.keys())
     groups = {position: analysis.names.get(int(analysis.labels[position])) for position in unsigned}
     if analysis.evidence.kind != "probability":
         return {position: dict.fromkeys([name or NOBODY, NOBODY]) for position, name in groups.items()}

@@ -15,7 +15,7 @@ from samehand.core.errors import SamehandError, counted
 from samehand.core.evidence import logit
 from samehand.corpus import Corpus
 from samehand.diagnostics.texts import SHORT_BYTES
-from samehand.features.copies import find_copies
+from samehand.features.shared import without_shared
 from samehand.questions.accounts import join
 from samehand.questions.likelihood import Performance, Trials, cross_validate, limits, log_ratios
 from samehand.runtime.run import Run, derive_seed, single_threaded_blas
@@ -153,7 +153,7 @@ def _cautions(
         )
     if case[0] in known:
         warnings.append("The questioned text is also among the known ones, and was left out of them.")
-    if any(0 in pair for pair in find_copies([case[0], *known])[1]):
+    if without_shared(case)[0] != case[0]:
         warnings.append("The questioned text shares long passages with a known one. Copying is not style.")
     for side, name in enumerate(("questioned text", "known writing")):
         if len(case[side].encode()) < SHORT_BYTES:

@@ -51,7 +51,10 @@ def score_table(analysis: Analysis) -> bytes:
     """A row and a column for each text, in input order. A pair without a score has an empty cell."""
     ids = analysis.corpus.ids
     table = np.full((len(ids), len(ids)), np.nan)
-    table[np.ix_(analysis.scored, analysis.scored)] = analysis.evidence.matrix(analysis.scores)
+    texts = np.flatnonzero(analysis.rows >= 0)
+    table[np.ix_(texts, texts)] = analysis.evidence.matrix(analysis.scores)[
+        np.ix_(*[analysis.rows[texts]] * 2)
+    ]
     rows = (
         [document, *(None if math.isnan(score) else score for score in row.tolist())]
         for document, row in zip(ids, table, strict=True)

@@ -15,10 +15,13 @@ from samehand.core.errors import SamehandError
 from samehand.core.knowledge import Knowledge
 from samehand.corpus import Corpus, format_csv
 from samehand.corpus.withheld import Withheld, withhold, without_words
+from samehand.explain import passages
+from samehand.features.shared import find_shared
 from samehand.questions import attribution
 from samehand.runtime.files import write_folder
 from samehand.storage.archive import name_arrays, read_evidence, read_grouping
 from samehand.storage.migrations import migrate
+from samehand.storage.shared import read_shared
 from samehand.storage.texts import format_reference, format_texts, read_reference, read_texts, recover
 
 FORMAT_VERSION = 2
@@ -70,6 +73,7 @@ def summarise(analysis: Analysis) -> dict[str, Any]:
         "skipped": dict(analysis.corpus.skipped),
         "clusters": [[ids[position] for position in group] for group in analysis.groups],
         "confidence": dict(zip(map(str, ids), confidence, strict=True)),
+        **passages.summary(analysis),
         **attribution.summary(analysis),
     }
 
@@ -88,7 +92,9 @@ def load(folder: Path, inputs: Sequence[Path] = ()) -> Analysis:
         if REFERENCE in record["files"]:
             analysis = replace(analysis, reference=read_reference(folder / REFERENCE))
     if inputs and isinstance(analysis.corpus, Withheld):
-        return replace(analysis, corpus=recover(analysis.corpus, inputs, analysis.knowledge.accounts))
+        analysis = replace(analysis, corpus=recover(analysis.corpus, inputs, analysis.knowledge.accounts))
+    if record["format_version"] == 1:  # it looked for shared text only when it explained a pair
+        analysis = replace(analysis, shared=find_shared(analysis.corpus.texts).only_reported())
     return analysis
 
 
@@ -120,6 +126,7 @@ def _record(analysis: Analysis) -> dict[str, Any]:
         "versions": dict(analysis.versions),
         "inputs": dict(corpus.sources),
         "excerpts": not isinstance(corpus, Withheld),
+        "shared_excluded": analysis.shared.excluded,
         "knowledge": analysis.knowledge.to_json(),
         "collection": {
             "language": corpus.language,
@@ -153,6 +160,7 @@ def _restore(record: dict[str, Any], corpus: Corpus, arrays: dict[str, Array]) -
         tuple(record["collection"]["warnings"]),
         misfits=tuple(map(corpus.position, record["grouping"]["misfits"])),
         reference_size=record["reference_size"],
+        shared=read_shared(record, corpus),
     )
 
 

@@ -79,7 +79,7 @@ def dendrogram(overview: Overview) -> Figure:
     axes.set_axisbelow(True)
     probabilities = overview.analysis.evidence.kind == "probability"
     caption = "Probability of one author, from the pairs alone" if probabilities else "Mean similarity"
-    caption += " and the answers" * (probabilities and bool(overview.analysis.constraints))
+    caption += " and the answers" * (probabilities and overview.analysis.has_answers)
     if named and (bootstrap := overview.bootstrap):
         caption += f"\nOn the branches: % of {bootstrap.replicates} bootstrap draws of the {bootstrap.drawn}"
     axes.set_xlabel(caption)

@@ -122,6 +122,7 @@ def _habits(overview: Overview, context: Context, pairs: Ints, texts: list[str])
     habits: dict[tuple[str, int], tuple[int, str, str, str]] = {}
     uses: list[dict[int, Ints]] = [{} for _ in texts]
     records: dict[int, dict[str, Any]] = {}
+    copied: set[int] = set()
     for (a, b), found in zip(pairs.tolist(), examine(context, overview.positions[pairs], terms), strict=True):
         record = records[a * len(texts) + b] = {"habits": []}
         for label, use in found.uses:
@@ -134,31 +135,35 @@ def _habits(overview: Overview, context: Context, pairs: Ints, texts: list[str])
             habit = len(habits)
             habits["", habit] = habit, "in both texts, word for word", "", "copied"
             uses[a][habit], uses[b][habit] = found.copied
+            copied.add(habit)
             record["habits"][:0] = habit, 0
             record["isCopy"] = bool(found.is_copy)
     return {
         "pairs": records,
         "habits": [habit[1:] for habit in habits.values()],
-        "places": _places(context.reading, context.numbers(overview.positions).tolist(), uses, texts),
+        "places": _places(context.reading, context.numbers(overview.positions).tolist(), uses, texts, copied),
         **(_measures(context, overview.positions) if terms else {}),
     }
 
 
 def _places(
-    reading: Reading, numbers: list[int], uses: list[dict[int, Ints]], texts: list[str]
+    reading: Reading, numbers: list[int], uses: list[dict[int, Ints]], texts: list[str], placed: set[int]
 ) -> list[dict[int, list[int]]]:
-    """For each text and habit: the number of uses, then the starts and lengths of those that fit the page."""
+    """For each text and habit: the number of uses, then the starts and lengths of those that fit the page.
+
+    The spans of the `placed` habits are in the whole texts already; the others' are in the reading.
+    """
     counts = np.array([len(spans) for of_text in uses for spans in of_text.values()])
     most = LONGEST_EXCERPT
     while most > 1 and np.minimum(counts, most).sum() > MOST_SPANS:
         most //= 2
 
-    def flat(number: int, spans: Ints, shown: int) -> list[int]:
-        inside = reading.within(number, spans[:most]).tolist()
+    def flat(number: int, habit: int, spans: Ints, shown: int) -> list[int]:
+        inside = (spans[:most] if habit in placed else reading.within(number, spans[:most])).tolist()
         return [len(spans), *(n for start, stop in inside if start < shown for n in (start, stop - start))]
 
     return [
-        {habit: flat(number, spans, len(text)) for habit, spans in of_text.items() if len(spans)}
+        {habit: flat(number, habit, spans, len(text)) for habit, spans in of_text.items() if len(spans)}
         for number, of_text, text in zip(numbers, uses, texts, strict=True)
     ]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from samehand.core.errors import SamehandError, counted
 from samehand.corpus import from_texts, read_corpus
-from samehand.features.copies import find_copies
+from samehand.features.shared import find_shared
 from samehand.scoring.mhrnn.alphabet import long_enough
 from samehand.scoring.mhrnn.ensembles import language_code
 
@@ -14,6 +14,7 @@ SHORTEST_BYTES = 200
 LONGEST = 30_000  # characters; the rest of a longer control would only cost time
 FEWEST = 4  # two for validation, and two for heads
 FEW = 20
+LEAST_OWN = 0.6  # of a control, outside the passages that it shares; one with less is a copy
 LIKENESS = 0.5  # the least share of their characters that controls have in common with the texts
 
 Pools = dict[str | None, list[str]]
@@ -57,9 +58,12 @@ def choose_controls(pools: Pools, language: str | None, texts: Sequence[str]) ->
     if _overlap(pool, texts, 1) < LIKENESS:
         return [], ["The controls are in another script than the texts, so none was used."]
 
-    identical, overlapping = find_copies([*texts, *pool])
-    copies = {later - len(texts) for group in (*identical, *overlapping) for later in sorted(group)[1:]}
-    pool = [text for number, text in enumerate(pool) if number not in copies]
+    shared = find_shared(texts, pool)
+    pool = [
+        text
+        for position, text in enumerate(pool, len(texts))
+        if position not in shared.originals and len(shared.own_words(position, text)) >= LEAST_OWN * len(text)
+    ]
     if len(pool) < FEWEST:
         return [], [
             f"Only {counted(len(pool), 'control')} remained in this language without copies of the texts "

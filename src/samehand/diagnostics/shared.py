@@ -1,0 +1,46 @@
+"""Warnings about copies and shared passages."""
+
+from collections.abc import Iterator, Sequence
+
+from samehand.core.analysis import Analysis
+from samehand.core.errors import counted, name_some
+
+MOST_NAMED = 6  # of one set of copies
+
+
+def shared_warnings(analysis: Analysis) -> Iterator[str]:
+    corpus, shared = analysis.corpus, analysis.shared
+    kinds: dict[bool, list[Sequence[int]]] = {True: [], False: []}
+    for copies in shared.copies:
+        kinds[len({corpus.order_keys[position] for position in copies}) == 1].append(copies)
+    for is_identical, sign, what in ((True, " = ", "identical"), (False, " ~ ", "near duplicates")):
+        if sets := kinds[is_identical]:
+            yield (
+                f"Some texts are {what}: {name_some(_set_name(analysis, one, sign) for one in sets)}. "
+                + "Each set counts as one text. " * shared.excluded
+                + "Copying is not style, so a link between them says nothing about who copied from whom."
+            )
+    quoting = {place.text for one in shared.passages if one.kind == "passage" for place in one.places}
+    if quoting and not shared.excluded:
+        yield (
+            f"Passages are shared by {counted(len(quoting), 'text')} "
+            f"({name_some(corpus.ids[position] for position in sorted(quoting))}). Copying is not style, but "
+            f"{analysis.method} reads it as style. The default method leaves such passages out."
+        )
+
+
+def parted_copies(analysis: Analysis) -> Iterator[str]:
+    if not analysis.shared.excluded:
+        return
+    parted = analysis.shared.originals.keys() - set(analysis.copies[0].tolist())
+    if sets := [one for one in analysis.shared.copies if not parted.isdisjoint(one)]:
+        yield (
+            "These are copies of one text, but are given different authors: "
+            f"{name_some(_set_name(analysis, one, ' ~ ') for one in sets)}. They are kept apart as you said, "
+            "but only one person can have written the words; check the answers and signatures."
+        )
+
+
+def _set_name(analysis: Analysis, copies: Sequence[int], sign: str) -> str:
+    names = sign.join(str(analysis.corpus.ids[position]) for position in sorted(copies)[:MOST_NAMED])
+    return names if len(copies) <= MOST_NAMED else f"{names} and {len(copies) - MOST_NAMED:,} more"
