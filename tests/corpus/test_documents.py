@@ -81,12 +81,12 @@ def test_a_tei_corpus_gives_a_text_for_each_work_and_keeps_verse(read_file):
     assert read_file("a.xml", f"<teiCorpus>{work * 2}</teiCorpus>").texts == ("One\nTwo",) * 2
 
 
-def test_entities_are_neither_expanded_nor_fetched(read_file, tmp_path):
+def test_a_files_own_entities_are_spelt_out_and_no_other_file_is_opened(read_file, tmp_path):
     (other := tmp_path / "other.txt").write_text("OUTSIDE")
     declared = f'<!DOCTYPE a [<!ENTITY far SYSTEM "{other.as_uri()}"><!ENTITY near "INSIDE">]>'
     corpus = read_file("a.xml", f"{declared}<a><p>One &far; two &near; three</p></a>")
-    assert corpus.texts == ("One two three",)
-    assert "never expanded" in corpus.warnings[0]
+    assert corpus.texts == ("One two INSIDE three",)
+    assert "&far;" in corpus.warnings[0]
 
 
 def test_broken_xml_names_the_line(read_file):

@@ -31,6 +31,8 @@ def cluster(
     metadata: options.Metadata = None,
     normalise_typography: options.NormaliseTypography = False,
     split: options.Split = None,
+    keep_elements: options.KeepElements = None,
+    drop_elements: options.DropElements = None,
     strict: options.Strict = False,
     jobs: options.Jobs = None,
     memory: options.Memory = None,
@@ -63,7 +65,17 @@ def cluster(
         authors, min_probability=min_probability, expect=as_expectation(expect), closed=closed
     )
     given = Given(constraints, known, known_column, known_from_names, group_by, reference=reference)
-    reading = ReadOptions(text_column, id_column, encoding, metadata, normalise_typography, split, strict)
+    reading = ReadOptions(
+        text_column,
+        id_column,
+        encoding,
+        metadata,
+        normalise_typography,
+        split,
+        strict,
+        keep_elements=keep_elements,
+        drop_elements=drop_elements,
+    )
     if output:
         tables = attribution.file_names(given.names_authors, bool(group_by))
         check_writable(output, [*storage.FILES, *tables, *[storage.REFERENCE] * bool(reference)])

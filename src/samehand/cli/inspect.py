@@ -16,6 +16,8 @@ def inspect(
     metadata: options.Metadata = None,
     normalise_typography: options.NormaliseTypography = False,
     split: options.Split = None,
+    keep_elements: options.KeepElements = None,
+    drop_elements: options.DropElements = None,
     strict: options.Strict = False,
     json: Annotated[bool, Option("--json", help="Print one JSON object, with every text in full.")] = False,
 ) -> None:
@@ -24,7 +26,17 @@ def inspect(
     from samehand.corpus import ReadOptions, read_corpus
     from samehand.diagnostics.overview import describe, describe_left_out, first_words, overview_warnings
 
-    reading = ReadOptions(text_column, id_column, encoding, metadata, normalise_typography, split, strict)
+    reading = ReadOptions(
+        text_column,
+        id_column,
+        encoding,
+        metadata,
+        normalise_typography,
+        split,
+        strict,
+        keep_elements=keep_elements,
+        drop_elements=drop_elements,
+    )
     corpus = read_corpus(inputs, reading)
     warnings = overview_warnings(corpus)
     if json:

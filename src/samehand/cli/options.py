@@ -66,6 +66,10 @@ IdColumn = Annotated[str | None, _option("The column of a table that names the t
 Encoding = Annotated[str | None, _option("The files' encoding, such as cp1253.", "E", "Reading")]
 Metadata = Annotated[Path | None, _option("A table of more columns, a row for each text.", "FILE", "Reading")]
 Split = Annotated[int | None, _option("Cut texts into parts of about this many words.", "WORDS", "Reading")]
+KeepElements = Annotated[
+    str | None, _option("XML elements to read too, as in stage,note.", "LIST", "Reading")
+]
+DropElements = Annotated[str | None, _option("XML elements to leave out, as in quote.", "LIST", "Reading")]
 NormaliseTypography = Annotated[
     bool, Option("--normalise-typography", help="Fold quotes, dashes and spacing.", rich_help_panel="Reading")
 ]

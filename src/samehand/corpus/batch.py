@@ -12,6 +12,7 @@ from samehand.corpus.splitting import count_words
 class Batch:
     texts: list[str] = field(default_factory=list)
     keys: list[str] | None = None  # the ids within the file, unless the file is itself one text
+    keys_follow_name: bool = False  # the keys are parts of a work, such as "#2", and mean nothing alone
     metadata: dict[str, list[str]] = field(default_factory=dict)  # a cell for each text
     format: str = ""  # where it is not the name of the format's row
     encoding: str = ""

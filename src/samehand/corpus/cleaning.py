@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from samehand.corpus import gutenberg
 from samehand.corpus.wrapping import unwrap
 
 # Patterns are compiled when first used: most texts need none of them, and start-up time counts.
@@ -25,15 +26,6 @@ _ENTITY = r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,9});"
 _ATTRIBUTES = r"(?:\s+[\w-]+=[^<>]{1,500})?\s*/?>"
 _BLOCK_TAG = rf"(?i)</?(?:br|p|div|li|ul|ol|blockquote|h[1-6]){_ATTRIBUTES}"
 _INLINE_TAG = rf"(?i)</?(?:a|b|i|u|em|strong|span|font|img){_ATTRIBUTES}"
-
-_GUTENBERG_START = (
-    r"(?i)\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*|\*END\*? ?THE SMALL PRINT.*"
-)
-_GUTENBERG_END = r"(?im)^[* ]*END OF (?:THE |THIS )?PROJECT GUTENBERG"
-_GUTENBERG_CREDIT = (
-    r"(?i)\A\s*(?:Produced by|(?:This )?E-?(?:text|book) (?:was )?(?:prepared|produced) by|Transcribed from)"
-    r"(?:(?:.+\n){1,6}(?=\n)|.*)"
-)
 
 _QUOTES = "[“”„‟«»‹›″「」『』]|``|''"
 _APOSTROPHES = "[‘’‚‛′´`ʼ]"
@@ -59,8 +51,8 @@ def clean(text: str) -> str:
                 text = text.replace(form, letters)
         text = unicodedata.normalize("NFC", text)
     text = re.sub("  +", " ", text)
-    if "gutenberg" in (text if "*" in text else text[-200:]).lower():
-        text = _without_gutenberg(text)
+    if gutenberg.is_marked(text):
+        text = gutenberg.authors_part(text)
     text = text.strip()
     return unwrap([line.strip() for line in text.split("\n")]) if "\n" in text else text
 
@@ -79,10 +71,3 @@ def _resolve_entity(found: re.Match[str]) -> str:
 
     name = found[1]
     return unescape(f"&{name};") if name[0] == "#" else entities.html5.get(f"{name};", found[0])
-
-
-def _without_gutenberg(text: str) -> str:
-    if start := re.search(_GUTENBERG_START, text):
-        text = re.sub(_GUTENBERG_CREDIT, "", text[start.end() :])
-    end = re.search(_GUTENBERG_END, text)
-    return text[: end.start()] if end else text

@@ -12,6 +12,7 @@ PACKING_RATIO = 200  # prose packs about 3 to 1, and markup up to 50 to 1
 PACKING_ALLOWANCE = 16 * MIB  # up to this size any ratio will do
 FOLDER_DEPTH = 64
 ARCHIVE_DEPTH = 3
+NESTING = 256  # of XML, SGML and RTF; it is libxml2's own
 TEXTS = 5_000_000
 COLUMNS = 2_000
 CELLS = 100_000_000
@@ -19,6 +20,14 @@ CELLS = 100_000_000
 
 class Unreadable(SamehandError):
     """One file cannot be read. The message is the cause and the next step; the catcher adds the name."""
+
+
+def too_deep(what: str) -> Unreadable:
+    return Unreadable(f"it is over the limit of {NESTING} nested {what}. Save it as text")
+
+
+def too_many_entities() -> Unreadable:
+    return Unreadable("its entities expand past the limit. Replace them by their text")
 
 
 def check_size(size: int, most: int) -> None:

@@ -1,7 +1,10 @@
 """The user's choices about reading."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+UNITS = ("division", "act", "scene", "speaker")  # what `split_at` may name in place of a pattern
 
 
 @dataclass(frozen=True)
@@ -13,3 +16,6 @@ class ReadOptions:
     normalise_typography: bool = False
     split: int | None = None
     strict: bool = False
+    split_at: str | None = None
+    keep_elements: str | Sequence[str] | None = None  # of XML, as in "stage,div[type=preface]"
+    drop_elements: str | Sequence[str] | None = None

@@ -126,6 +126,7 @@ def _join(batches: dict[Source, Batch], bare_keys: bool) -> Corpus:
         for name, cells in batch.metadata.items():
             metadata[name] += [""] * (len(texts) - len(metadata[name])) + cells
         prefix = "" if bare_keys and source.given else f"{source.name}/"
+        prefix = source.name if batch.keys_follow_name else prefix
         ids += [source.name] if batch.keys is None else (prefix + key for key in batch.keys)
         texts += batch.texts
         formats += [batch.format] * len(batch.texts)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 WRAP = "\0"  # marks a break that is to go; no clean text holds it
+SPLIT = "\2"  # marks a break that is known to lie inside a word
 WIDEST = 140  # characters; a longer line is a paragraph
 NARROWEST = 28
 ROOMY = 58  # verse is seldom this wide, so here a ragged margin is still a margin
@@ -14,6 +15,8 @@ STOPS = frozenset(".!?…:\"'”’»«“)]。！？」』）।؟")
 UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]"
 _WORD = r"\w+(?:-\w+)*"
 _BROKEN_WORD = rf"(?<![\w-])(\w+)-{WRAP}(?=(\w+)(?![\w-]))"
+_SPLIT_WORD = rf"(?<![\w-])(\w++(?:-\w++)*+)-{SPLIT}(?=({_WORD}))"
+_LINKS = {"in", "of", "the", "to", "and", "a"}  # as in brother-in-law
 _UNSPACED_WRAP = rf"{WRAP}(?:(?<={UNSPACED}{WRAP})|(?={UNSPACED}))"
 
 
@@ -48,6 +51,12 @@ def is_wrapped(spaced: Sequence[str]) -> bool:
 
 def join_wraps(text: str, typeset: bool = False) -> str:
     """Replace each WRAP by a space or by nothing, and mend the words that were hyphenated there."""
+    if (
+        "¬" in text or "\xad" in text or "⸗" in text
+    ):  # transcribers' signs for a hyphen that is only the printer's
+        text = re.sub(f"[¬\xad⸗][{WRAP}{SPLIT}]", "", text)
+    if SPLIT in text:
+        text = _join_split_words(re.sub(f"[‐=]{SPLIT}", f"-{SPLIT}", text)).replace(SPLIT, "")
     if f"-{WRAP}" in text:
         text = _mend_words(text, typeset)
     for dash in ("--", "—", "–", "-"):
@@ -63,6 +72,23 @@ def first_word(line: str) -> str:
 
 def _is_unspaced(character: str) -> bool:
     return character >= "\u0e00" and re.match(UNSPACED, character) is not None
+
+
+def _join_split_words(text: str) -> str:
+    """The hyphen is the printer's, unless the word shows itself a compound, here or elsewhere in the text."""
+    words = set(re.findall(_WORD, re.sub(rf"{SPLIT}\w*", "", re.sub(_SPLIT_WORD, "", text)).lower()))
+
+    def join(found: re.Match[str]) -> str:
+        head, tail = found[1].lower(), found[2].lower()
+        inner = {
+            head.rpartition("-")[2] if "-" in head else "",
+            tail.partition("-")[0] if "-" in tail else "",
+        }
+        named = found[2][0].isupper() > found[1].isupper() or (head[-1] + tail[0]).isdigit()
+        compound = named or f"{head}-{tail}" in words or bool(inner & _LINKS)
+        return f"{found[1]}-" if compound and head + tail not in words else found[1]
+
+    return re.sub(_SPLIT_WORD, join, text)
 
 
 def _mend_words(text: str, typeset: bool) -> str:

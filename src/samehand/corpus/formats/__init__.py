@@ -30,6 +30,9 @@ class Format:
 
 
 _PAGE = rb"(?i)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])"
+_SAVED_PAGE = rb"(?i)From: [\"<]Saved by|MIME-Version: 1.0\r?\nContent-Type: multipart/related"
+_SGML = rb"(?i)\s*<(?:!doctype|tei\.2|bncdoc|cesdoc|doc|reuters)[\s>]"
+_CUE = rb"\s*\d+\s*\n\d+:\d\d:\d\d[,.]\d+ *--> *\d"
 _HEADER = rb"(?:[^\r\n].*\n)*?(?:from|to|date|subject|message-id|received|mime-version): .*\n"
 _JSON_LINE = rb'\{"\w+": ?[-\d"\[{tfn]'
 _DIGIT = rb"(?:\d|[\xd9\xdb][\xa0-\xb9]|\xe0[\xa5\xa7][\xa6-\xaf])"  # Arabic, Persian and Indian ones too
@@ -48,12 +51,17 @@ _ROWS = (
     # Documents
     Format("text", "plain.read_text"),
     Format("pdf", "pdf.read_pdf", signature=rb"%PDF-", suffixes="pdf", binary=True),
-    Format("docx", "office.read_docx", package="word/", suffixes="docx", binary=True),
-    Format("odt", "office.read_odt", package=r".*opendocument\.text", suffixes="odt", binary=True),
+    Format("docx", "word.read_docx", package="word/", suffixes="docx", binary=True),
+    Format("odt", "opendocument.read_odt", package=r".*opendocument\.text", suffixes="odt", binary=True),
+    Format("epub", "epub.read_epub", package=r"application/epub|.*\.opf$", suffixes="epub", binary=True),
     Format("rtf", "rtf.read_rtf", signature=rb"\s*\{\\rtf"),
     Format("html", "web.read_html", signature=_PAGE, suffixes="html htm xhtml"),
-    Format("markdown", "web.read_markdown", suffixes="md markdown mdown mkd rmd qmd"),
-    Format("xml", "editions.read_xml", suffixes="xml tei fodt", hint=rb"<\?xml|<TEI"),
+    Format("mht", "web.read_mht", suffixes="mht mhtml", hint=_SAVED_PAGE),
+    Format("markdown", "markdown.read_markdown", suffixes="md markdown mdown mkd rmd qmd"),
+    Format("sgml", "sgml.read_sgml", suffixes="sgm sgml", hint=_SGML),
+    Format("xml", "editions.read_xml", suffixes="xml tei fodt alto", hint=rb"<\?xml|<TEI|<alto|<PcGts"),
+    Format("srt", "subtitles.read_subtitles", signature=_CUE, suffixes="srt"),
+    Format("vtt", "subtitles.read_subtitles", signature=rb"WEBVTT\b", suffixes="vtt"),
     # Mail and chats
     Format("mbox", "mail.read_mbox", suffixes="mbox mbx", hint=rb"From \S+ .*\d\d:\d\d.*\n[\w-]+:"),
     Format("eml", "mail.read_eml", suffixes="eml", hint=rb"(?i)(?=[\w-]+: )(?:%b){3}" % _HEADER),

@@ -1,103 +1,112 @@
-"""TEI and other XML."""
+"""An XML file goes to the reader of its vocabulary. With none known, its prose is told by its shape."""
 
-import re
-from html.entities import name2codepoint
+from collections.abc import Sequence
+from dataclasses import replace
 
-from lxml import etree
-
+from samehand.core.errors import name_some
+from samehand.corpus import limits
 from samehand.corpus.batch import Batch
 from samehand.corpus.decoding import Decoder
-from samehand.corpus.formats.office import odf_prose
-from samehand.corpus.formats.trees import GLUE, PARAGRAPH, Element, name, parse_xml, prose
+from samehand.corpus.formats import opendocument, scans, tei, word
+from samehand.corpus.formats.entities import spell_out
+from samehand.corpus.formats.selection import Selection
+from samehand.corpus.formats.tei_prose import BLOCKS, Edition
+from samehand.corpus.formats.trees import (
+    PARAGRAPH,
+    UNSEEN,
+    Element,
+    Rules,
+    leave_out_the_rest,
+    name,
+    outermost,
+    parse_xml,
+)
 from samehand.corpus.formats.web import decode_markup, html_prose
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source
-from samehand.corpus.wrapping import WRAP
 
-_TEI_ROOTS = ("TEI", "TEI.2", "teiCorpus")
-_EDITORIAL = {
-    *("teiHeader", "front", "back", "note", "noteGrp", "fw", "del", "surplus", "figure", "desc", "gap"),
-    *("facsimile", "standOff", "metamark", "witDetail", "interpGrp", "index", "rt", "speaker", "castList"),
-}
-_APPARATUS = _EDITORIAL | {"header", "meta", "metadata", "info", "footer", "footnote", "script", "style"}
-_PREFERRED = ("corr", "orig", "abbr", "lem")  # of an editor's alternatives, the nearest to the author
-_BLOCKS = {"p", "ab", "head", "div", "lg", "sp", "item", "row", "opener", "closer", "salute", "signed"}
-_BLOCKS |= {"dateline", "trailer", "stage", "epigraph", "postscript"}
+_APPARATUS = dict.fromkeys(("header", "cesheader", "meta", "metadata", "info", "script", "style"), UNSEEN)
+_APPARATUS |= {"footer": "running heads", "footnote": "notes"}
 _INLINE = {"hi", "em", "emph", "emphasis", "i", "b", "u", "strong", "span", "a", "name", "q", "s", "w", "pc"}
-_CONTAINERS = ("body", "text", "content")
+_INLINE |= {"c", "choice", "app", "subst"}
+_CONTAINERS = ("body", "text", "stext", "content")
 
 
 def read_xml(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
-    text, encoding = decode_markup(source, decoder)
-    # Editions use HTML's names for characters, from a DTD that is never fetched.
-    text = re.sub(r"&(\w+);", lambda found: _by_number(found[1]), text.lstrip())
-    if not text:
-        return Batch([""], encoding=encoding)
+    text, encoding = decode_markup(source.name, source.read(limits.TEXT_BYTES), decoder)
+    batch = Batch(encoding=encoding)
+    if not (text := spell_out(text.lstrip(), batch)):
+        return replace(batch, texts=[""])
     root = parse_xml(text.encode(errors="ignore"), "utf-8")
-    batch = Batch([], encoding=encoding)
-    if next(root.iter(etree.Entity), None) is not None:
-        batch.warnings.append("uses XML entities, which are never expanded, so their text is left out")
     if name(root) == "html":
-        batch.texts = [html_prose(text)]
+        batch.add(html_prose(text, batch))
     elif "opendocument" in root.tag:
-        batch.texts = [odf_prose(root)]
-    elif name(root) in _TEI_ROOTS or "tei-c.org" in root.tag:
-        works = [element for element in root.iter() if name(element) in ("TEI", "TEI.2")] or [root]
-        batch.texts = [prose(work, _is_editorial, _tei_mark) for work in works]
-        batch.keys = [str(number) for number in range(1, len(works) + 1)] if len(works) > 1 else None
-        batch.format = "tei"
+        batch.add(opendocument.odf_prose([root], batch))
+    elif "schemas.microsoft.com/office" in root.tag and word.has_body(root):
+        batch.add(word.flat_prose(root, batch))
+    elif name(root) == "alto":
+        batch.format = "alto"
+        batch.add(scans.alto_prose(root, batch))
+    elif name(root) == "pcgts":
+        batch.format = "page"
+        batch.add(scans.page_prose(root, batch))
     else:
-        batch.texts = [_any_prose(root)]
+        batch.format = "tei" if tei.is_tei(root) else ""
+        read_tree([root], batch, source, options)
     return batch
 
 
-def _by_number(entity: str) -> str:
-    return f"&#{name2codepoint[entity]};" if entity in name2codepoint else f"&{entity};"
+def read_tree(documents: Sequence[Element], batch: Batch, source: Source, options: ReadOptions) -> None:
+    """Add the texts of documents in TEI, or in no known vocabulary."""
+    kept, dropped = Selection(options.keep_elements), Selection(options.drop_elements)
+    if absent := kept.absent_from(documents) + dropped.absent_from(documents):
+        batch.warnings.append(f"has no element {name_some(absent)} to keep or drop")
+    works: list[tei.Work] = []
+    for document in documents:
+        edition = Edition(document, kept, dropped, batch)
+        if next(document.iter("{http://www.w3.org/2001/XInclude}include"), None) is not None:
+            batch.warnings.append("includes other files, which are never opened, so their text is left out")
+        if tei.is_tei(document):
+            works += tei.works_in(document, edition, batch)
+        else:
+            works.append(_schemaless(document, edition, batch))
+    tei.add_works(works, batch, source.name, options.split_at)
 
 
-def _is_editorial(element: Element) -> bool:
-    if name(element) in _EDITORIAL or element.get("type") in ("noteAnchor", "editorial"):
-        return True
-    parent = element.getparent()
-    if name(parent) not in ("choice", "app"):
-        return False
-    alternatives = parent[:8]
-    return element is not next((one for one in alternatives if name(one) in _PREFERRED), alternatives[0])
-
-
-def _tei_mark(element: Element) -> str | None:
-    tag = name(element)
-    if tag in ("lb", "pb", "cb"):
-        return GLUE if element.get("break") == "no" else WRAP if tag == "lb" else None
-    if tag == "l":
-        return "\n"
-    return PARAGRAPH if tag.rstrip("1234567") in _BLOCKS else " " if tag in ("cell", "space") else None
-
-
-def _any_prose(root: Element) -> str:
-    """With no schema: the body if one is named, and a paragraph for each element outside a sentence."""
+def _schemaless(root: Element, edition: Edition, batch: Batch) -> tei.Work:
+    """The body if one is named, and a paragraph for each element that is not inside a sentence."""
     sentences = {
         element
         for element in root.iter("*")
         if (element.text or "").strip() or any((child.tail or "").strip() for child in element)
     }
 
-    def mark(element: Element) -> str | None:
+    def marks(element: Element) -> tuple[str, str]:
         if name(element) in ("br", "l", "line"):
-            return "\n"
-        inline = name(element) in _INLINE or element.getparent() in sentences
-        return PARAGRAPH if name(element) in _BLOCKS or not inline else _tei_mark(element)
+            return "\n", "\n" if element.text or len(element) else ""
+        inline = (
+            name(element) in _INLINE or element.getparent() in sentences or not (element.text or len(element))
+        )
+        alternative = name(element.getparent()) in ("choice", "app", "subst")
+        if name(element) in BLOCKS - _INLINE or not (inline or alternative):
+            return PARAGRAPH, PARAGRAPH
+        return ("", "") if name(element) == "u" else edition.marks(element)
 
-    def unwanted(element: Element) -> bool:
-        return name(element) in _APPARATUS or _is_editorial(element)
+    def why_not(element: Element) -> str | None:
+        return None if element in edition.kept else _APPARATUS.get(name(element)) or edition.why_not(element)
 
-    bodies = []
-    walk = etree.iterwalk(root, events=("start",))
-    for _, element in walk:
-        if (dropped := element is not root and unwanted(element)) or name(element).lower() in _CONTAINERS:
-            walk.skip_subtree()
-            bodies += [] if dropped else [element]
-    # Text that lies bare in its container keeps its lines, as in a text file.
-    return PARAGRAPH.join(
-        prose(body, unwanted, mark) if len(body) else body.text or "" for body in bodies or [root]
-    )
+    def is_body(element: Element) -> bool:
+        inner = name(element) == "text" and any(name(child) == "body" for child in element)
+        return name(element) in _CONTAINERS and not inner
+
+    if any(True for _ in outermost(root, is_body, why_not)):
+        bodies = list(outermost(root, lambda element: is_body(element) or element in edition.kept, why_not))
+        leave_out_the_rest(root, bodies, Rules(why_not, marks), batch, "elements outside the body")
+    else:
+        bodies = [root]
+    for body in bodies:
+        if not len(body):
+            body.tag = "pre"  # text that lies bare in its container keeps its lines, as in a text file
+    labels = {name(child): (child.text or "").strip() for child in root.iter("*") if not len(child)}
+    about = {column: labels.get(column, "") for column in ("author", "title", "date", "docno")}
+    return tei.Work(bodies, Rules(why_not, marks), about, edition.typeset)

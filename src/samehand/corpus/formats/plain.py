@@ -1,6 +1,6 @@
 """Plain text."""
 
-from samehand.corpus import limits
+from samehand.corpus import gutenberg, limits
 from samehand.corpus.batch import Batch
 from samehand.corpus.decoding import Decoder
 from samehand.corpus.options import ReadOptions
@@ -9,4 +9,8 @@ from samehand.corpus.source import Source
 
 def read_text(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     text, encoding = decoder.decode(source.name, source.read(limits.TEXT_BYTES))
-    return Batch([text], encoding=encoding)
+    batch = Batch(encoding=encoding)
+    if gutenberg.is_marked(text) or gutenberg.has_proofreaders_marks(text):
+        text = gutenberg.authors_part(text.replace("\r\n", "\n"), batch.leave_out)
+    batch.add(text)
+    return batch

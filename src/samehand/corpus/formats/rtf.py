@@ -1,72 +1,95 @@
-"""Rich Text Format."""
+"""Rich Text Format. striprtf keeps deleted and hidden text, and puts bars between cells."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from samehand.corpus import limits
 from samehand.corpus.batch import Batch
 from samehand.corpus.decoding import Decoder
+from samehand.corpus.formats.symbols import from_symbols, is_symbol_font
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source
 
-_DEEPEST = 256
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n]+)|[\r\n]+", re.DOTALL
 )
-_NOT_PROSE = re.compile(
-    "fonttbl|colortbl|stylesheet|info|pict|object|shp|(?:header|footer)[lrf]?|footnote|annotation|fldinst"
-    "|listtext|pntext|listtable|listoverridetable|revtbl|xe|tc|nonshppict"
-)
+_PROSE, _UNSEEN, _FONTS, _FIELD, _TWICE = "prose", "unseen", "fonts", "field", "twice"
+# Where a group's text goes: to one of those, or to the reason that it is left out.
+_DESTINATIONS = {
+    word: destination
+    for destination, words in {
+        _UNSEEN: "colortbl stylesheet filetbl info pict object listtext pntext pntxta pntxtb listtable "
+        "revtbl listoverridetable xe tc nonshppict nonesttables shprslt sp ftnsep ftnsepc ftncn aftnsep "
+        "aftnsepc aftncn header headerl headerr headerf footer footerl footerr footerf",
+        _FONTS: "fonttbl",
+        _FIELD: "fldinst",
+        _TWICE: "upr",  # a passage in the code page, and then in Unicode
+        "notes": "footnote",
+        "comments": "annotation",
+        "text boxes": "shp shpinst shptxt do dptxbxtext",
+    }.items()
+    for word in words.split()
+}
 _CHARACTERS = (
-    dict.fromkeys(("par", "line", "sect", "page", "row", "\n", "\r"), "\n")
-    | dict.fromkeys(("tab", "cell", "emspace", "enspace", "~"), " ")
+    dict.fromkeys(("par", "line", "sect", "page", "column", "cell", "nestcell", "row", "\n", "\r"), "\n")
+    | dict.fromkeys(("tab", "emspace", "enspace", "qmspace", "~"), " ")
     | {"emdash": "—", "endash": "–", "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”"}
     | {"bullet": "•", "_": "-", "zwj": "\u200d", "zwnj": "\u200c"}
 )
-_CHARSETS = {77: "mac-roman", 128: "cp932", 129: "cp949", 134: "gb18030", 136: "cp950", 161: "cp1253"}
-_CHARSETS |= {162: "cp1254", 163: "cp1258", 177: "cp1255", 178: "cp1256", 186: "cp1257", 204: "cp1251"}
-_CHARSETS |= {222: "cp874", 238: "cp1250"}
-_PAGES = {"mac": "mac-roman", "pc": "cp437", "pca": "cp850"}
+_CHARSETS = {0: 1252, 77: 10000, 78: 932, 79: 949, 80: 936, 81: 950, 84: 1256, 85: 10006, 86: 10081, 87: 874}
+_CHARSETS |= {88: 10029, 89: 10007, 128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254}
+_CHARSETS |= {163: 1258, 177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 254: 437, 255: 850}
+_CODECS = {10000: "mac-roman", 10006: "mac-greek", 10007: "mac-cyrillic", 10029: "mac-latin2"}
+_CODECS |= {10081: "mac-turkish", 936: "gb18030", 65001: "utf-8"}
+_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
+_GENERATED_FIELD = re.compile(r"\s*(?:TOC|TOA|INDEX|BIBLIOGRAPHY)\b")
+_SYMBOL_FIELD = re.compile(r'\s*SYMBOL\s+(\d{1,5})\s+\\f\s*"([^"]*)"')
 
 
 @dataclass
 class _Group:
-    aside: bool = False
+    destination: str = _PROSE
+    unmarked: str = _PROSE  # the destination before `\*`, which only says that an unknown one may be skipped
     deleted: bool = False
     hidden: bool = False
-    font: int = 0
+    font: int | None = None
+    other_font: int | None = None  # for right-to-left or East Asian text, while that is what follows
+    in_other_script: bool = False
     fallbacks: int = 1  # how many characters follow a Unicode one, for older readers
 
 
 class _Parser:
     def __init__(self) -> None:
         self.groups = [_Group()]
-        self.pieces: list[str] = []
+        self.pieces: dict[str, list[str]] = defaultdict(list)  # by destination
         self.waiting = bytearray()  # bytes in the current font's code page
-        self.code_page = "cp1252"
-        self.font_pages: dict[int, str] = {}
-        self.default_font = 0
+        self.code_page = 1252
+        self.font_pages: dict[int | None, int] = {}
+        self.font_names: dict[int | None, str] = defaultdict(str)
+        self.default_font: int | None = None
         self.to_skip = 0
+        self.drop_cap = False
 
-    def parse(self, data: bytes) -> str:
-        position = 0
+    def parse(self, data: bytes) -> None:
+        position, last_paragraph = 0, data.rfind(b"\\par")
         while token := _TOKEN.match(data, position):
             position = token.end()
             word, number, code, symbol, brace, text = token.groups()
             if code or text or symbol in (b"\\", b"{", b"}"):
                 self._add_bytes(bytes([int(code, 16)]) if code else text or symbol)
-            elif word or symbol or brace:
+            elif brace:
                 self._flush()
-                if word == b"bin":
-                    position += max(0, int(number or 0))
-                elif brace:
+                if brace == b"{" or len(self.groups) > 2:
                     self._nest(brace)
-                    if len(self.groups) == 1:
-                        # A character beyond the first 65,536 comes as two halves.
-                        return (
-                            "".join(self.pieces).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-                        )
+                elif position > last_paragraph:  # or else it is one brace too many, with prose after it
+                    return
+            elif word or symbol:
+                self._flush()
+                position += max(0, int(number or 0)) if word == b"bin" else 0
+                if self.to_skip and word != b"u":
+                    self.to_skip -= 1
                 else:
                     self._obey((word or symbol).decode("latin-1"), int(number or 1))
         raise Unreadable("it is cut short. Get a fresh copy")
@@ -75,57 +98,108 @@ class _Parser:
         self.to_skip = 0
         if brace == b"}":
             self.groups.pop()
-        elif len(self.groups) > _DEEPEST:
-            raise Unreadable(f"it is over the limit of {_DEEPEST} nested groups. Save it as text")
+        elif len(self.groups) > limits.NESTING:
+            raise limits.too_deep("groups")
         else:
-            self.groups.append(replace(self.groups[-1]))
+            self.groups.append(replace(self.groups[-1], unmarked=self.groups[-1].destination))
 
     def _obey(self, word: str, number: int) -> None:
         group = self.groups[-1]
         if word in _CHARACTERS:
-            self._add(_CHARACTERS[word])
+            self._add("" if word == "par" and self.drop_cap else _CHARACTERS[word])
         elif word == "u":
             self._add(chr(number % 65536))
             self.to_skip = group.fallbacks
-        elif word == "*" or _NOT_PROSE.fullmatch(word):
-            group.aside = True
-        elif word == "plain":
-            group.deleted, group.hidden, group.font = False, False, self.default_font
+        elif word == "*" or (word in _DESTINATIONS and group.unmarked != _UNSEEN):
+            group.destination = _DESTINATIONS.get(word, _UNSEEN)
+        elif word == "ud":
+            outer = (group.destination for group in reversed(self.groups[:-1]))
+            group.destination = next(destination for destination in outer if destination != _TWICE)
+        elif word == "fldrslt":
+            self._begin_result("".join(self.pieces.pop(_FIELD, ())))
+        elif word in ("pard", "dropcapli"):
+            self.drop_cap = word == "dropcapli" and group.destination == _PROSE
+        else:
+            self._format(group, word, number)
+
+    def _format(self, group: _Group, word: str, number: int) -> None:
+        if word == "plain":
+            group.deleted = group.hidden = group.in_other_script = False
+            group.font = group.other_font = None
         elif word == "deleted":
             group.deleted = bool(number)
         elif word == "v":
             group.hidden = bool(number)
         elif word == "uc":
             group.fallbacks = max(0, number)
+        elif word in ("ltrch", "loch", "hich", "rtlch", "dbch"):
+            group.in_other_script = word in ("rtlch", "dbch")
+        elif word in ("f", "af") and group.in_other_script:
+            group.other_font = number
         elif word == "f":
             group.font = number
         elif word == "deff":
-            group.font = self.default_font = number
-        elif word == "fcharset" and number in _CHARSETS:
-            self.font_pages[group.font] = _CHARSETS[number]
-        elif word == "ansicpg" and number:
-            self.code_page = {10000: "mac-roman", 65001: "utf-8"}.get(number, f"cp{number}")
-        elif word in _PAGES:
-            self.code_page = _PAGES[word]
+            self.default_font = number
+        elif word == "cpg" or (word == "fcharset" and number in _CHARSETS):
+            self.font_pages[self._font] = number if word == "cpg" else _CHARSETS[number]
+        elif (word == "ansicpg" and number) or word in _PAGES:
+            self.code_page = _PAGES.get(word, number)
+
+    def _begin_result(self, instruction: str) -> None:
+        if symbol := _SYMBOL_FIELD.match(instruction):
+            self._add(from_symbols(chr(int(symbol[1])), symbol[2]))
+            self.groups[-1].destination = _UNSEEN
+        elif _GENERATED_FIELD.match(instruction):
+            self.groups[-1].destination = "tables of contents and indexes"
+
+    @property
+    def _font(self) -> int | None:
+        group = self.groups[-1]
+        if group.in_other_script and group.other_font is not None:
+            return group.other_font
+        return self.default_font if group.font is None else group.font
+
+    @property
+    def _symbol_font(self) -> str:
+        font = self.font_names[self._font].strip("; ")
+        return font if is_symbol_font(font) and self.groups[-1].destination != _FONTS else ""
 
     def _add_bytes(self, data: bytes) -> None:
-        self.waiting += data[self.to_skip :]
+        if self.groups[-1].destination != _UNSEEN:
+            self.waiting += data[self.to_skip :]
         self.to_skip = max(0, self.to_skip - len(data))
 
     def _flush(self) -> None:
         if self.waiting:
-            page = self.font_pages.get(self.groups[-1].font, self.code_page)
+            page = (
+                self.code_page if self.code_page == 65001 else self.font_pages.get(self._font, self.code_page)
+            )
             try:
-                self._add(self.waiting.decode(page, "replace"))
+                text = self.waiting.decode(
+                    "latin-1" if self._symbol_font else _CODECS.get(page, f"cp{page}"), "replace"
+                )
             except LookupError:
                 raise Unreadable(f"its code page, {page}, is not known. Save it as .docx") from None
+            self._add(text, typed=True)
             self.waiting.clear()
 
-    def _add(self, text: str) -> None:
+    def _add(self, text: str, typed: bool = False) -> None:
         group = self.groups[-1]
-        if not (group.aside or group.deleted or group.hidden):
-            self.pieces.append(text)
+        if group.destination == _FONTS:
+            self.font_names[self._font] = (self.font_names[self._font] + text)[:100]
+        elif group.destination == _PROSE and (group.deleted or group.hidden):
+            self.pieces["deletions" if group.deleted else "hidden passages"].append(text)
+        else:
+            symbolic = self._symbol_font and group.destination == _PROSE and (typed or text >= "\uf000")
+            self.pieces[group.destination].append(from_symbols(text, self._symbol_font) if symbolic else text)
 
 
 def read_rtf(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
-    return Batch([_Parser().parse(source.read(limits.LOADED_BYTES))])
+    parser, batch = _Parser(), Batch()
+    parser.parse(source.read(limits.LOADED_BYTES))
+    # A character beyond the first 65,536 comes as two halves.
+    batch.add("".join(parser.pieces[_PROSE]).encode("utf-16", "surrogatepass").decode("utf-16", "ignore"))
+    for reason, pieces in parser.pieces.items():
+        if reason not in (_PROSE, _UNSEEN, _FIELD, _TWICE):
+            batch.leave_out(reason, "".join(pieces))
+    return batch

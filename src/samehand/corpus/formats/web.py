@@ -1,123 +1,130 @@
-"""HTML and Markdown."""
+"""Web pages, as HTML or as MHT. trafilatura keeps deleted words and drops repeated paragraphs."""
 
 import re
-from functools import cache
-from typing import Any
 
 from lxml import etree
 
 from samehand.corpus import limits
 from samehand.corpus.batch import Batch
 from samehand.corpus.decoding import Decoder
-from samehand.corpus.formats.trees import PARAGRAPH, Element, by_name, prose
+from samehand.corpus.formats.furniture import SURROUNDINGS, on_a_page
+from samehand.corpus.formats.trees import (
+    PARAGRAPH,
+    Element,
+    Rules,
+    is_a,
+    leave_out_the_rest,
+    outermost,
+    prose,
+    words_of,
+)
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source
-from samehand.corpus.wrapping import is_wrapped
 
-_BLOCKS = "p div h1 h2 h3 h4 h5 h6 li dt dd tr pre blockquote section article main center address hr table"
-_MARKS = dict.fromkeys(_BLOCKS.split(), PARAGRAPH) | {"br": "\n", "td": " ", "th": " "}
-_NOT_PROSE = {
-    *("head", "title", "script", "style", "noscript", "template", "svg", "math", "iframe", "object"),
-    *("nav", "header", "footer", "aside", "menu", "dialog", "button", "select", "textarea", "label"),
-    *("figcaption", "video", "audio", "canvas", "del", "rt", "rp"),
-}
-_ROLES = {"navigation", "banner", "contentinfo", "complementary", "search", "dialog"}
-_ROLES |= {"doc-noteref", "doc-footnote", "doc-endnotes", "doc-pagebreak"}
-_FURNITURE = re.compile(
-    r"(?:site|page|main|top|post|entry|pg)?[-_]?(?:nav|navbar|navigation|menu|header|masthead|footer|sidebar"
-    r"|breadcrumbs?|banner|ads?|advert\w*|cookies?(?:[-_]\w+)?|share|social|related|comments|byline|meta|toc"
-    r"|pagination|pagenum|footnotes?|footnote-ref|fnanchor|sdfootnote\w*|boilerplate|sr-only|skip-link)"
+_SECTIONS = "article|aside|details|figure|figcaption|footer|header|hgroup|main|nav|section"
+_BLOCKS = (
+    "p div h1 h2 h3 h4 h5 h6 ul ol li dl dt dd tr pre blockquote center address hr table caption summary"
 )
-_HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
+_MARKS = dict.fromkeys((*_BLOCKS.split(), *_SECTIONS.split("|"), "legend", "form"), (PARAGRAPH, PARAGRAPH))
+_MARKS |= {"br": ("\n", ""), "td": (" ", " "), "th": (" ", " ")}
 _MAIL_EXTRAS = re.compile(
     r"gmail_(?:quote|signature|attr)|moz-(?:signature|cite-prefix)|yahoo_quoted|^signature"
 )
 _CHARSET = re.compile(rb"""<(?:meta[^<>]+charset|\?xml[^<>]+encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
-_FRONT_MATTER = re.compile(
-    r"\A\s*(?:--- *\n(?=[\w-]+ ?:).*?\n(?:---|\.\.\.)|\+\+\+ *\n.*?\n\+\+\+) *(?:\n|\Z)", re.DOTALL
+# libxml2 knows HTML 4. It drops what follows a stray end tag, and does not end a paragraph at a newer block.
+_STRAY = re.compile(
+    r"</(?:body|html)\s*>|<(?:script|title|style|textarea|iframe)\b[^<>]*/>|\x00", re.IGNORECASE
 )
-_FOOTNOTE = re.compile(
-    r"^\[\^[\w-]{1,40}\]:.*(?:\n {2,}\S.*)*|\[\^[\w-]{1,40}\]| \{#[\w-]{1,80}\}$", re.MULTILINE
-)
+_NEWER_BLOCK = re.compile(rf"(?=<(?:{_SECTIONS})[\s>])", re.IGNORECASE)
+_LEAST_SHARE = 0.3  # of the page's text, in its articles: a few teasers are not the page
 
 
-def decode_markup(source: Source, decoder: Decoder) -> tuple[str, str]:
-    declared = _CHARSET.search(source.head)
-    return decoder.decode(
-        source.name, source.read(limits.TEXT_BYTES), declared[1].decode() if declared else None
-    )
+def decode_markup(file: str, data: bytes, decoder: Decoder, stated: str | None = None) -> tuple[str, str]:
+    declared = _CHARSET.search(data[:4096])
+    return decoder.decode(file, data, stated or (declared[1].decode() if declared else None))
 
 
 def read_html(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
-    page, encoding = decode_markup(source, decoder)
-    return Batch([html_prose(page)], encoding=encoding)
+    page, encoding = decode_markup(source.name, source.read(limits.TEXT_BYTES), decoder)
+    batch = Batch(encoding=encoding)
+    batch.add(html_prose(page, batch))
+    return batch
 
 
-def read_markdown(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
-    text, encoding = decoder.decode(source.name, source.read(limits.TEXT_BYTES))
-    text = _FOOTNOTE.sub("", _FRONT_MATTER.sub("", re.sub("\r\n?", "\n", text.replace("\0", ""))))
-    # Unless a margin made them, line breaks are the writer's, as they are in a text file.
-    page = _markdown(breaks=not is_wrapped([line.strip() for line in text.split("\n")])).render(text)
-    return Batch([html_prose(page)], encoding=encoding)
+def read_mht(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
+    """A page and its pictures, packed as a mail is. Its other pages are frames, and mostly advertisements."""
+    from email import message_from_bytes
+
+    message = message_from_bytes(source.read(limits.LOADED_BYTES).removeprefix(b"\xef\xbb\xbf").lstrip())
+    pages = [part for part in message.walk() if part.get_content_subtype() in ("html", "xhtml+xml")]
+    if not pages:
+        raise Unreadable("it holds no web page. Save the page again, as HTML")
+    start = str(message.get_param("start", "")).strip("<>")
+    pages.sort(key=lambda part: not start or str(part.get("content-id")).strip("<> ") != start)
+    batch, texts = Batch(), []
+    for part in pages:
+        data = part.get_payload(decode=True)
+        assert isinstance(data, bytes)
+        limits.check_size(len(data), limits.TEXT_BYTES)
+        page, encoding = decode_markup(source.name, data, decoder, part.get_content_charset())
+        batch.encoding = batch.encoding or encoding
+        texts.append(html_prose(page, batch))
+    if texts[0]:
+        batch.leave_out("frames", " ".join(texts[1:]))
+    batch.add(texts[0] or PARAGRAPH.join(texts))
+    return batch
 
 
-def html_prose(page: str, mail: bool = False) -> str:
+def html_prose(page: str, batch: Batch | None = None, mail: bool = False) -> str:
     """The page's articles, or its main part, or else its body, without the furniture."""
-    # Browsers put what follows a stray end tag back in the body, and libxml2 drops it.
-    page = re.sub(r"(?i)</(?:body|html)\s*>|<(?:script|title|style|textarea)\b[^<>]*/>|\x00", "", page)
+    batch = Batch() if batch is None else batch
+    root = parse_html(page)
+    # The class of a wrapper, such as "sidebar", may only say what stands beside the text that it holds.
+    wrappers = {outer for main in root.iter("main") for outer in main.iterancestors("div")}
+
+    def why_not(element: Element) -> str | None:
+        reason = _is_quoted_or_furniture(element) if mail else on_a_page(element)
+        return None if reason == SURROUNDINGS and element in wrappers else reason
+
+    def read(parts: list[Element]) -> tuple[str, Batch]:
+        trial = Batch()
+        return prose(parts, rules, trial), trial
+
+    rules = Rules(why_not, html_marks)
+    text, trial = read([root])
+    if not text and not mail:
+        longest = max(root.iter("p"), key=lambda paragraph: len(words_of(paragraph)), default=root)
+        wrappers |= set(longest.iterancestors("div"))
+        text, trial = read([root])
+    for parts in (list(outermost(root, is_a(tag), why_not)) for tag in ("article", "main")):
+        if len((article := read(parts))[0]) > _LEAST_SHARE * len(text):
+            text, trial = article
+            leave_out_the_rest(root, parts, rules, trial, "passages outside the article")
+            break
+    batch.left_out += trial.left_out
+    return text
+
+
+def parse_html(page: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    page = _NEWER_BLOCK.sub("</p>", _STRAY.sub("", page))
     root = etree.fromstring(page.encode(errors="ignore") or b" ", parser)
     if any("depth" in error.message for error in parser.error_log):
         raise Unreadable("its HTML is over the limit of 2,048 nested elements. Save it as text")
     if root is None:
-        return ""
-    unwanted = _is_quoted_or_furniture if mail else _is_furniture
-
-    def text_of(elements: list[Element]) -> str:
-        return PARAGRAPH.join(prose(part, unwanted, by_name(_MARKS), frozenset({"pre"})) for part in elements)
-
-    whole = text_of([root])
-    for tag in ("article", "main"):
-        part = text_of(_outermost(root, tag))
-        if len(part) > 0.3 * len(whole):  # a few teasers are not the page
-            return part
-    return whole
+        return etree.Element("html")
+    etree.strip_elements(root, "script", "style", with_tail=False)  # so that no count takes them for words
+    return root
 
 
-def _outermost(root: Element, tag: str) -> list[Element]:
-    found = []
-    walk = etree.iterwalk(root, events=("start",))
-    for _, element in walk:
-        if (unwanted := _is_furniture(element)) or element.tag == tag:
-            walk.skip_subtree()
-            found += [] if unwanted else [element]
-    return found
+def html_marks(element: Element) -> tuple[str, str]:
+    if element.tag == "img" and re.fullmatch(r"[\"“‘']?[^\W\d_]", letter := element.get("alt", "")):
+        return letter, ""  # a drop cap
+    return _MARKS.get(element.tag, ("", ""))
 
 
-def _is_furniture(element: Element) -> bool:
-    if element.tag in _NOT_PROSE or (element.tag == "code" and element.getparent().tag == "pre"):
-        return True
-    if not element.attrib or element.tag in ("html", "body", "main", "article"):
-        return False
-    labels = f"{element.get('class', '')} {element.get('id', '')}".lower().split()
-    return (
-        element.get("hidden") is not None
-        or element.get("role") in _ROLES
-        or element.get("title") in ("header", "footer")  # as LibreOffice saves them
-        or bool(_HIDDEN.search(element.get("style", "")))
-        or any(_FURNITURE.fullmatch(label) for label in labels)
-    )
-
-
-def _is_quoted_or_furniture(element: Element) -> bool:
+def _is_quoted_or_furniture(element: Element) -> str | None:
     labels = f"{element.get('class', '')} {element.get('id', '')}".strip().lower()
-    return element.tag == "blockquote" or bool(_MAIL_EXTRAS.search(labels)) or _is_furniture(element)
-
-
-@cache
-def _markdown(breaks: bool) -> Any:
-    from markdown_it import MarkdownIt
-
-    # Writers indent paragraphs more often than they mean code by it.
-    return MarkdownIt("commonmark", {"breaks": breaks}).enable(["table", "strikethrough"]).disable("code")
+    quoted = element.tag == "blockquote" or _MAIL_EXTRAS.search(labels)
+    return "quotations and signatures" if quoted else on_a_page(element)
