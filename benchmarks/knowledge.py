@@ -21,13 +21,8 @@ import numpy as np
 
 import samehand
 from samehand.core.knowledge import NOBODY
-from samehand.corpus import from_texts
 from samehand.corpus.pan import list_problems
 from samehand.evaluation.metrics import bcubed
-from samehand.questions.likelihood import performance
-from samehand.questions.verification import weigh_case
-from samehand.runtime.run import Run
-from samehand.scoring.fusion import Fusion
 
 DATA = Path(os.environ.get("SAMEHAND_DATA", "data"))
 SHARE = 0.12
@@ -135,23 +130,6 @@ def accounts() -> None:
         print(f"  {split}, {others}, {size}: {', '.join(cells)}")
 
 
-def compare(cases: int = 160, size: int = 50) -> None:
-    """One post against three, with a reference of other bloggers. Half of the cases are by one author."""
-    rng, ratios, stated = random.Random(0), ([], []), []
-    for number in range(cases):
-        people = [
-            list(from_texts(range(5), rng.sample(own, 5)).texts) for own in rng.sample(bloggers(), size + 2)
-        ]
-        texts = [text for own in people[2:] for text in own]
-        authors = [str(place // 5) for place in range(len(texts))]
-        finding = weigh_case(people[number % 2][0], people[0][1:4], texts, authors, Fusion(), Run(jobs=1))
-        ratios[number % 2].append(np.log(finding.likelihood_ratio))
-        stated.append(finding.performance.cllr)
-    true = performance(*map(np.array, ratios))
-    print(f"Compare, {cases} cases, {size} others: Cllr {true.cllr:.2f}, stated {np.mean(stated):.2f}")
-    print(f"  misleading: {true.false_support:.0%} for one author, {true.missed_support:.0%} for two")
-
-
 def refine() -> None:
     texts = [text for own in bloggers()[:60] for text in own[:5]]
     result = samehand.cluster(texts, jobs=1).refine(must_link=[(0, 1)])
@@ -161,14 +139,12 @@ def refine() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (answers, federalist, attribution, accounts, refine, compare)}
+    parts = {part.__name__: part for part in (answers, federalist, attribution, accounts, refine)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument(
-        "parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; by default all but compare"
-    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; by default all")
     parser.add_argument("--folds", type=Path, metavar="DIR")
     asked = parser.parse_args()
-    for name in asked.parts or list(parts)[:-1]:
+    for name in asked.parts or parts:
         if name == "answers":
             answers(asked.folds)
         else:

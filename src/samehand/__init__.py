@@ -12,12 +12,19 @@ from samehand.core.version import __version__
 if TYPE_CHECKING:
     from samehand.api import cluster
     from samehand.estimator import AuthorClusterer
+    from samehand.ratio import compare
     from samehand.result import Result, load
 
-__all__ = ["AuthorClusterer", "Result", "SamehandError", "__version__", "cluster", "load"]
+__all__ = ["AuthorClusterer", "Result", "SamehandError", "__version__", "cluster", "compare", "load"]
 
 # Imported on first use, so that `samehand --help` starts at once.
-_HOMES = {"AuthorClusterer": "estimator", "Result": "result", "cluster": "api", "load": "result"}
+_HOMES = {
+    "AuthorClusterer": "estimator",
+    "Result": "result",
+    "cluster": "api",
+    "compare": "ratio",
+    "load": "result",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,7 +1,5 @@
 from __future__ import annotations
 
-import math
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,12 +7,9 @@ from typer import Argument, Option
 
 from samehand.cli import options, terminal
 from samehand.cli.terminal import out
-from samehand.core.errors import SamehandError
 
 if TYPE_CHECKING:
     from samehand.questions.verification import Finding
-
-FORMAT_VERSION = 1
 
 
 def compare(
@@ -23,6 +18,9 @@ def compare(
     reference: Annotated[
         Path, Option(metavar="POPULATION", help="Texts of the same kind by other people, several by each.")
     ],
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="DIR", help="Write a case report here.")
+    ] = None,
     author_column: Annotated[
         str | None,
         Option(metavar="C", help="Who wrote each reference text. By default: author, or else its subfolder."),
@@ -44,62 +42,42 @@ def compare(
     quiet: options.Quiet = False,
 ) -> None:
     """Weigh whether one person wrote a text, as a likelihood ratio."""
-    from dataclasses import replace
-
-    from samehand.corpus import ReadOptions, read_corpus
-    from samehand.questions import given
+    from samehand.corpus import ReadOptions
+    from samehand.explain.case import record
     from samehand.questions.verification import weigh_case
-    from samehand.scoring.fusion import Fusion
+    from samehand.questions.verification.case import read_case
 
     run = options.make_run(seed=seed, jobs=jobs, model=model, quiet=quiet)
-    reading = ReadOptions(text_column, encoding=encoding, normalise_typography=normalise_typography)
-    doubted, signed = (
-        # --text-column would make a table of a plain text file.
-        read_corpus(
-            [path], replace(reading, text_column=None) if path.suffix.lower() in ("", ".txt") else reading
-        )
-        for path in (questioned, known)
-    )
-    if len(doubted) != 1:
-        raise SamehandError(
-            f"{questioned} holds {len(doubted):,} texts. Give one questioned text; for several, use "
-            "'samehand cluster --known'."
-        )
-    others = read_corpus([reference], replace(reading, metadata=metadata))
-    authors, source = given.reference_authors(others, author_column, authors_from_names)
-    finding = weigh_case(doubted.texts[0], signed.texts, others.texts, authors, Fusion(not no_topic), run)
-    warnings = [*doubted.warnings, *signed.warnings, *others.warnings, *finding.warnings]
+    reading = ReadOptions(text_column, None, encoding, metadata, normalise_typography)
+    case = read_case(questioned, known, reference, reading, author_column, authors_from_names)
+    finding = weigh_case(case, run, topic=not no_topic)
+    if output:
+        from samehand.storage.case import save_case
+
+        save_case(finding, output)
+    terminal.warn(finding.mismatches)
     if json:
-        terminal.print_json(
-            {
-                "format_version": FORMAT_VERSION,
-                "likelihood_ratio": finding.likelihood_ratio,
-                "log10_likelihood_ratio": math.log10(finding.likelihood_ratio),
-                **asdict(finding.performance),
-                "reference_authors": finding.reference_authors,
-                "warnings": warnings,
-            }
-        )
+        terminal.print_json(record(finding))
     else:
-        _print_finding(finding, source)
-    terminal.warn(warnings)
+        _print_finding(finding, output)
+    terminal.warn(finding.cautions)
 
 
-def _print_finding(finding: Finding, source: str) -> None:
-    from samehand.explain.verbal import ratio_in_words
+def _print_finding(finding: Finding, output: Path | None) -> None:
+    from samehand.explain.case import conclusion, error_rates
 
-    measured = finding.performance
-    headline, meaning = ratio_in_words(finding.likelihood_ratio)
+    headline, *meaning = conclusion(finding)
+    if finding.mismatches:
+        out.print("The reference does not suit this case: read the warnings first.", style="yellow")
     out.print(headline, style="bold")
-    out.print(meaning)
-    out.print(f"\nMeasured on {finding.reference_authors:,} reference authors ({terminal.plain(source)}):")
+    out.print(" ".join(meaning))
+    source = terminal.plain(finding.case.authors_from)
+    out.print(f"\nMeasured on {finding.reference_authors:,} reference authors ({source}):")
+    for line in error_rates(finding):
+        out.print(f"  {line}")
+    out.print("\nThis is a lead, not proof. The probability of authorship depends on the other evidence too.")
     out.print(
-        f"  {measured.false_support:.1%} of {measured.different_author_trials:,} different-author trials "
-        "wrongly favoured one author"
+        terminal.plain(f"The case report is {output / 'case.html'}")
+        if output
+        else "Add -o DIR for a case report."
     )
-    out.print(
-        f"  {measured.missed_support:.1%} of {measured.same_author_trials:,} same-author trials "
-        "wrongly favoured two"
-    )
-    out.print(f"  Cllr {measured.cllr:.2f} (0 is perfect, 1 is useless)")
-    out.print("\nThis is not the probability of authorship, which depends on the other evidence too.")

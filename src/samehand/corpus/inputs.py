@@ -1,8 +1,11 @@
 """Whatever a caller gives as texts, as a Corpus."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from os import PathLike
+from os.path import lexists
 from pathlib import Path
 from typing import Any
 
@@ -41,3 +44,16 @@ def as_corpus(texts: Any, options: ReadOptions | None = None) -> Corpus:
         raise SamehandError("There are no texts. Give at least one.")
     ids, contents = zip(*documents.values(), strict=True)
     return from_texts(ids, contents, options)
+
+
+def text_or_corpus(given: Any, options: ReadOptions) -> Corpus:
+    """For what is often one text: a string is that text, unless it is or looks like a file's name."""
+    if (
+        isinstance(given, str)
+        and not lexists(given)
+        and not re.fullmatch(r"[!-~]*(\.\w+|/)", given, re.ASCII)
+    ):
+        given = [given]
+    if isinstance(given, str | PathLike) and Path(given).suffix.lower() in ("", ".txt"):
+        options = replace(options, text_column=None)  # it would make a table of a plain text file
+    return as_corpus(given, options)

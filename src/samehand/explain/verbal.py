@@ -41,10 +41,15 @@ def scale_in_words() -> str:
     return f"{', '.join(steps)}, and {SCALE[-1][1]} below that"
 
 
+def show_ratio(ratio: float) -> str:
+    """To two figures, as in 1,200 or 1/25."""
+    times = float(f"{max(ratio, 1 / ratio):.2g}")
+    return f"{times:,g}" if ratio >= 1 or times == 1 else f"1/{times:,g}"
+
+
 def ratio_in_words(ratio: float) -> tuple[str, str]:
     """A likelihood ratio with its strength, and what it means."""
-    times = float(f"{max(ratio, 1 / ratio):.2g}")
-    shown = f"{times:,g}" if ratio >= 1 or times == 1 else f"1/{times:,g}"
+    times, shown = float(f"{max(ratio, 1 / ratio):.2g}"), show_ratio(ratio)
     strength = next((words for least, words in SUPPORT if times >= least), None)
     if strength is None:
         return (

@@ -1,0 +1,45 @@
+"""A case as it is put: one questioned text, one person's known texts, and a reference population."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from samehand.core.corpus import Corpus
+from samehand.core.errors import SamehandError
+from samehand.corpus import ReadOptions
+from samehand.corpus.inputs import as_corpus, text_or_corpus
+from samehand.questions.given import reference_authors
+
+
+@dataclass(frozen=True)
+class Case:
+    questioned: Corpus
+    known: Corpus
+    reference: Corpus
+    authors: list[str] | None  # of each reference text; an empty name is no name
+    authors_from: str  # what says so, in words
+    reading: ReadOptions
+
+
+def read_case(
+    questioned: Any,
+    known: Any,
+    reference: Any,
+    reading: ReadOptions,
+    author_column: str | None = None,
+    authors_from_names: bool = False,
+) -> Case:
+    doubted, signed = (text_or_corpus(side, replace(reading, metadata=None)) for side in (questioned, known))
+    if len(doubted) != 1:
+        raise SamehandError(
+            f"{questioned if doubted.sources else 'The questioned side'} holds {len(doubted):,} texts. "
+            "Give one questioned text; for several, use 'samehand cluster --known'."
+        )
+    if isinstance(reference, Mapping) and all(isinstance(own, list | tuple) for own in reference.values()):
+        others = as_corpus([text for own in reference.values() for text in own], reading)
+        authors = [str(name) for name, own in reference.items() for _ in own]
+        return Case(doubted, signed, others, authors, "by the names given", reading)
+    others = as_corpus(reference, reading)
+    return Case(
+        doubted, signed, others, *reference_authors(others, author_column, authors_from_names), reading
+    )

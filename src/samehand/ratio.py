@@ -1,0 +1,79 @@
+"""`samehand.compare`, and what it gives."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+
+from samehand.corpus import ReadOptions
+from samehand.corpus.inputs import Texts
+from samehand.explain.case import conclusion
+from samehand.questions.verification import Finding, weigh_case
+from samehand.questions.verification.case import read_case
+from samehand.runtime.run import Run
+
+
+class LikelihoodRatio:
+    """The strength of the evidence in one case. Made by `compare`. Print it to read it."""
+
+    __slots__ = ("_finding",)
+
+    def __init__(self, finding: Finding) -> None:
+        self._finding = finding
+
+    @property
+    def likelihood_ratio(self) -> float:
+        """How many times as probable texts this alike are from the known writer as from someone else."""
+        return self._finding.likelihood_ratio
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Where the ratio would lie, nine times in ten, with other authors from the same population."""
+        return self._finding.interval
+
+    @property
+    def cllr(self) -> float:
+        """The method's cost on the reference's mock cases: 0 is perfect, 1 is useless."""
+        return self._finding.performance.cllr
+
+    @property
+    def warnings(self) -> list[str]:
+        """Those about an unfit reference come first."""
+        return list(self._finding.warnings)
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the case report, case.html, and its figures, case.json."""
+        from samehand.storage.case import save_case
+
+        save_case(self._finding, Path(folder))
+
+    def __str__(self) -> str:
+        return "\n".join([*self._finding.mismatches, *conclusion(self._finding), *self._finding.cautions])
+
+    def __repr__(self) -> str:
+        return f"<samehand: {conclusion(self._finding)[0].rstrip('.')}>"
+
+
+def compare(
+    questioned: Texts,
+    known: Texts,
+    reference: Texts | Mapping[str, Sequence[str]],
+    *,
+    author_column: str | None = None,
+    topic: bool = True,
+    model: str | PathLike[str] | None = None,
+    seed: int = 0,
+) -> LikelihoodRatio:
+    """Weigh whether the writer of the known texts wrote the questioned one.
+
+    questioned: one text, or its path.
+    known: one person's texts, or their path.
+    reference: texts of the same kind by other people: a dict of author to a list of texts, or a path,
+        or whatever `cluster` takes.
+    author_column: who wrote each reference text. By default `author`, or else its subfolder.
+    topic: whether to use the views that see subject matter.
+    model: a file from `samehand train`, whose evidence is weighed with the views'.
+    """
+    case = read_case(questioned, known, reference, ReadOptions(), author_column)
+    return LikelihoodRatio(
+        weigh_case(case, Run(seed=seed, model=None if model is None else Path(model)), topic)
+    )
