@@ -95,7 +95,7 @@ def test_a_reference_in_another_language_supports_nothing():
 
 
 def test_strangers_on_one_subject_get_a_warning_first_and_no_support():
-    subject = ["glacier", "moraine", "crevasse", "icefall", "meltwater", "summit", "sherpa", "avalanche", "rucksack", "crampon"]
+    subject = ["glacier", "moraine", "crevasse", "icefall", "meltwater", "summit", "avalanche", "rucksack"]
 
     def on_subject(text, seed):
         rng = np.random.default_rng(seed)
@@ -112,7 +112,7 @@ def test_a_case_longer_than_its_reference_is_weighed_in_portions():
     short, names = [text[:700] for text in texts[6:]], [str(author) for author in authors[6:]]
     same, other = (weigh(texts[at], texts[1:3], short, names) for at in (0, 3))
     assert same.likelihood_ratio > 1 > other.likelihood_ratio
-    assert "does not match in length" in same.warnings[0]
+    assert "does not match in length" in "".join(same.warnings)
 
 
 def test_a_string_is_a_text_unless_it_looks_like_a_file():

@@ -10,12 +10,12 @@ import numpy as np
 from samehand.core.arrays import Floats
 from samehand.core.errors import SamehandError
 from samehand.diagnostics.texts import SHORT_BYTES
+from samehand.features.shared import without_shared
 from samehand.pipeline.methods import parse_method
 from samehand.questions.verification import likelihood, mismatch, population
 from samehand.questions.verification.case import Case
 from samehand.questions.verification.likelihood import Performance, Trials
 from samehand.questions.verification.population import ENOUGH_AUTHORS, Side
-from samehand.questions.verification.quotations import without_shared
 from samehand.questions.verification.similarity import (
     MODEL_TERM,
     Scores,

@@ -84,7 +84,7 @@ def similarities(questioned: Side, known: Side) -> dict[Term, Floats]:
 
 
 def model_similarities(questioned: Side, known: Side, scorer: Scorer, run: Run) -> Floats:
-    """The same table from a scorer. What it infers from other texts would favour mock cases: it is left out."""
+    """The same table from a scorer. Its inferences from other texts are left out: they favour mock cases."""
     texts = sorted({*questioned.texts, *known.texts})
     [evidence] = scorer.score([Corpus(tuple(range(len(texts))), tuple(texts))], run)
     assert evidence.contributions is not None
