@@ -1,5 +1,6 @@
 """The text layer of a PDF."""
 
+import ctypes
 import re
 import threading
 import unicodedata
@@ -15,7 +16,7 @@ from samehand.corpus import limits
 from samehand.corpus.batch import Batch
 from samehand.corpus.decoding import Decoder
 from samehand.corpus.formats.pdf_layout import Line, paragraphs, without_furniture
-from samehand.corpus.formats.right_to_left import RIGHT_TO_LEFT, Glyph, in_reading_order
+from samehand.corpus.formats.right_to_left import RIGHT_TO_LEFT, Glyph, in_reading_order, in_rows
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source
@@ -79,27 +80,27 @@ def _lines(page: Any, number: int) -> list[Line]:
 
 def _lines_by_place(layer: Any, characters: str, page: Any, number: int) -> list[Line]:
     """For a page with right-to-left letters. If most are, its lines are measured from the right edge."""
-    rows: list[tuple[float, float, list[Glyph]]] = []
+    glyphs = []
+    x, y = ctypes.c_double(), ctypes.c_double()
     for index, character in enumerate(characters):
-        if character in "\r\n" or (character == " " and raw.FPDFText_IsGenerated(layer.raw, index)):
-            continue
-        left, base, right, top = layer.get_charbox(index, loose=True)
-        if unicodedata.category(character) == "Mn" and rows:
-            left, _, right, _ = layer.get_charbox(index)  # a vowel mark has no width but its ink's
-        elif not rows or abs(base - rows[-1][0]) > rows[-1][1] / 2:
-            rows.append((base, top - base, []))
-        rows[-1][2].append(Glyph("-" if character in "\2\ufffe" else character, left, right))
+        left, bottom, right, top = layer.get_charbox(index, loose=unicodedata.category(character) != "Mn")
+        if not character.isspace() or left < right:  # the breaks that PDFium adds have no width
+            raw.FPDFText_GetCharOrigin(layer.raw, index, x, y)
+            right = max(right, layer.get_charbox(index)[2])
+            text = "-" if character in "\2\ufffe" else character
+            glyphs.append(Glyph(text, x.value, y.value, left, right, top - bottom))
+    rows = in_rows(glyphs)
     if len(rows) > _TURNED_SHARE * len(characters):
         return []
     from_right = len(RIGHT_TO_LEFT.findall(characters)) > sum(map(str.isalpha, characters)) / 2
-    texts = in_reading_order([glyphs for *_, glyphs in rows], median(row[1] for row in rows), from_right)
     lines = []
-    for text, (base, size, glyphs) in zip(texts, rows, strict=True):
-        left, right = min(glyph.left for glyph in glyphs), max(glyph.right for glyph in glyphs)
+    for text, row in zip(in_reading_order(rows, from_right), rows, strict=True):
+        left, right = min(glyph.left for glyph in row), max(glyph.right for glyph in row)
         if from_right:
             left, right = page.get_width() - right, page.get_width() - left
         if text := _whole_characters(text):
             lead = (right - left) * len(first_word(text)) / len(text)
+            base, size = median(glyph.y for glyph in row), max(glyph.height for glyph in row)
             lines.append(Line(text, number, left, right, lead, base, size, page.get_height()))
     return lines
 

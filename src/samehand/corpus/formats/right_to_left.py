@@ -7,74 +7,93 @@ import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from math import inf
+from statistics import median
 
 _LETTERS = "\u05d0-\u05f4\u0620-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]")
 
 _SHAPES = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")  # a letter's form in one place of a word
-_LAM_ALEF = re.compile("ل[اأإآ]")
+_ONE_WAY = re.compile("ل[اأإآ]|لله")  # ligatures whose letters are never joined the other way round
 # In a line of glyphs spelt as R, L, a digit or the character itself: the stretches that run the other way.
 _LEFT_TO_RIGHT_RUN = re.compile(r"L(?:[^R]*[L0])?|0(?:[.,:/-]?0)*")
 _RIGHT_TO_LEFT_RUN = re.compile(r"R(?:[^L]*R)?")
 _OPENING, _CLOSING = "([{«", ")]}»"
-_WORD_GAP = 0.15  # of the type's height; the narrowest space is about 0.2
-_SAME_PLACE = 0.01  # points
+_WORD_GAP = 0.7  # of a space
+_SPACE = 0.18  # of the type's height, on a page that draws no spaces
 
 
 @dataclass
 class Glyph:
     text: str
+    x: float  # where the pen stood
+    y: float
     left: float
     right: float
+    height: float
 
 
-def in_reading_order(lines: Sequence[Sequence[Glyph]], size: float, from_right: bool) -> list[str]:
-    """The text of a page's lines, each given as its characters in PDFium's order."""
-    joined = [_with_ligatures(line) for line in lines]
-    turned = _are_turned(joined)
-    return [_read(line, turned, size, from_right) for line in joined]
+def in_rows(characters: Sequence[Glyph]) -> list[list[Glyph]]:
+    """Characters in PDFium's order, parted where the base line moves."""
+    heights = sorted(one.height for one in characters)
+    size = heights[len(heights) * 9 // 10]  # some boxes hold only the ink
+    rows: list[list[Glyph]] = []
+    base = inf
+    for one in characters:
+        if not rows or (abs(one.y - base) > size / 2 and not _is_mark(one.text)):
+            rows.append([])
+            base = one.y
+        rows[-1].append(one)
+    return rows
 
 
-def _is_mark(glyph: Glyph) -> bool:
-    return all(unicodedata.category(character) == "Mn" for character in glyph.text)
+def in_reading_order(rows: Sequence[Sequence[Glyph]], from_right: bool) -> list[str]:
+    spaces = [one.right - one.left for row in rows for one in row if one.text == " "]
+    space = median(spaces or [_SPACE * one.height for row in rows for one in row])
+    lines = [_with_ligatures(row) for row in rows]
+    turned = _are_turned(lines)
+    return [_read(line, turned, _WORD_GAP * space, from_right) for line in lines]
+
+
+def _is_mark(text: str) -> bool:
+    return all(unicodedata.category(character) == "Mn" for character in text)
 
 
 def _with_ligatures(characters: Sequence[Glyph]) -> list[Glyph]:
-    """The letters of a ligature share one box."""
-    glyphs: list[Glyph] = []
+    """The letters of a ligature are drawn from one place."""
+    glyphs: dict[tuple[float, bool], Glyph] = {}
     for one in characters:
-        last = glyphs[-1] if glyphs else None
-        if last and abs(last.left - one.left) + abs(last.right - one.right) < _SAME_PLACE:
-            last.text += one.text
-        else:
-            glyphs.append(Glyph(one.text, one.left, one.right))
-    return glyphs
+        glyph = glyphs.setdefault((round(one.x, 2), one.text == " "), replace(one, text=""))
+        glyph.text += one.text
+        glyph.left, glyph.right = min(glyph.left, one.left), max(glyph.right, one.right)
+    return list(glyphs.values())
 
 
 def _are_turned(lines: Sequence[Sequence[Glyph]]) -> bool:
-    """Lam and alef can join in one order only, so they show how all of a page's ligatures came out."""
+    """Those that can run one way only show how all of a page's ligatures came out."""
     texts = [glyph.text for line in lines for glyph in line if len(glyph.text) > 1]
-    if votes := sum(bool(_LAM_ALEF.search(text[::-1])) - bool(_LAM_ALEF.search(text)) for text in texts):
+    if votes := sum(bool(_ONE_WAY.search(text[::-1])) - bool(_ONE_WAY.search(text)) for text in texts):
         return votes > 0
-    steps = [b.left < a.left for line in lines for a, b in pairwise(line) if RIGHT_TO_LEFT.match(a.text)]
+    steps = [b.x < a.x for line in lines for a, b in pairwise(line) if RIGHT_TO_LEFT.match(a.text)]
     return sum(steps) > len(steps) / 2
 
 
-def _read(line: Sequence[Glyph], turned: bool, size: float, from_right: bool) -> str:
-    glyphs = sorted(
-        (glyph for glyph in line if not _is_mark(glyph)), key=lambda glyph: glyph.left + glyph.right
-    )
+def _read(line: Sequence[Glyph], turned: bool, gap: float, from_right: bool) -> str:
+    glyphs = sorted((glyph for glyph in line if not _is_mark(glyph.text)), key=lambda glyph: glyph.x)
     for glyph in glyphs:
-        if turned and RIGHT_TO_LEFT.search(glyph.text):
-            glyph.text = glyph.text[::-1]
-    lefts = [glyph.left for glyph in glyphs]
-    for mark in filter(_is_mark, line if glyphs else ()):
-        glyphs[max(0, bisect(lefts, (mark.left + mark.right) / 2) - 1)].text += mark.text
-    pieces = []
-    for glyph, following in pairwise([*glyphs, Glyph("", -float("inf"), 0)]):
-        pieces += [glyph.text, " "] if following.left - glyph.right > _WORD_GAP * size else [glyph.text]
+        if len(glyph.text) > 1 and RIGHT_TO_LEFT.search(glyph.text):
+            text = glyph.text
+            wrong = not _ONE_WAY.match(text) and (turned or _ONE_WAY.search(text[::-1]))
+            glyph.text = "".join(sorted(text[::-1] if wrong else text, key=_is_mark))
+    letters = [glyph for glyph in glyphs if glyph.text != " "]
+    places = [letter.x for letter in letters]
+    for mark in (glyph for glyph in line if letters and _is_mark(glyph.text)):
+        letters[max(0, bisect(places, (mark.left + mark.right) / 2) - 1)].text += mark.text
+    pieces = [glyph.text for glyph in glyphs[:1]]
+    for before, glyph in pairwise(glyphs):
+        pieces += [" ", glyph.text] if glyph.x - before.right > gap else [glyph.text]
     pieces = _turn(pieces[::-1], _LEFT_TO_RIGHT_RUN) if from_right else _turn(pieces, _RIGHT_TO_LEFT_RUN)
     text = _SHAPES.sub(lambda shapes: unicodedata.normalize("NFKC", shapes[0]), "".join(pieces))
     return _with_brackets_facing_in(" ".join(text.split()))

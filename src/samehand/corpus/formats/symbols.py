@@ -2,21 +2,23 @@
 
 from string import ascii_lowercase, ascii_uppercase
 
+_PLAIN = " !#%&()+,-./0123456789:;<=>?[]_{|}"
+
+
+def _table(*runs: tuple[str, str]) -> dict[str, str]:
+    return {code: character for run in runs for code, character in zip(*run, strict=True)}
+
+
 _FONTS = {
-    "symbol": dict(zip(ascii_uppercase, "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", strict=True))
-    | dict(zip(ascii_lowercase, "αβχδεφγηιϕκλμνοπθρστυϖωξψζ", strict=True))
-    | dict(
-        zip(
-            "\xa2\xa3\xa5\xab\xac\xae\xb0\xb1\xb2\xb3\xb4\xb7\xb8\xb9\xbb\xbc\xbe",
-            "′≤∞↔←→°±″≥×•÷≠≈…—",
-            strict=True,
-        )
-    )
-    | dict(zip("\xd2\xd3\xd4\xdb\xdc\xde\xe2\xe3\xe4", "®©™⇔⇐⇒®©™", strict=True))
-    | {same: same for same in " !#%&()+,-./0123456789:;<=>?[]_{|}"},
-    "wingdings": dict(
-        zip(" CDJKL\x9f\xa7\xdf\xe0\xe7\xe8\xf3\xfb\xfc\xfe", " 👍👎☺😐☹•▪←→⬅➡⇔✗✓☑", strict=True)
+    "symbol": _table(
+        (_PLAIN, _PLAIN),
+        (ascii_uppercase, "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ"),
+        (ascii_lowercase, "αβχδεφγηιϕκλμνοπθρστυϖωξψζ"),
+        ("\xa2\xa3\xa5\xa7\xa8\xa9\xaa\xab\xac\xad\xae\xaf", "′≤∞♣♦♥♠↔←↑→↓"),
+        ("\xb0\xb1\xb2\xb3\xb4\xb7\xb8\xb9\xba\xbb\xbc\xbe", "°±″≥×•÷≠≡≈…—"),
+        ("\xd2\xd3\xd4\xd6\xd9\xda\xdb\xdc\xde\xe2\xe3\xe4", "®©™√∧∨⇔⇐⇒®©™"),
     ),
+    "wingdings": _table((" CDJKL\x9f\xa7\xdf\xe0\xe7\xe8\xf3\xfb\xfc\xfe", " 👍👎☺😐☹•▪←→⬅➡⇔✗✓☑")),
 }
 _PRIVATE = range(0xF000, 0xF100)  # where Windows puts a symbol font's codes
 
