@@ -8,7 +8,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 import pytest
@@ -121,7 +120,6 @@ def test_no_answer_is_lost_when_the_review_is_stopped(results, stop):
     with reviewing(results) as terminal:
         first = asked(terminal.read())
         second = asked(terminal.type("n\n"))
-        time.sleep(0.5)  # Python can miss a signal that comes just as it starts to wait for a key
         terminal.process.send_signal(stop)
         assert ("updated" in terminal.read()) == (stop == signal.SIGINT)
     assert samehand.load(results).score(*first) == 0

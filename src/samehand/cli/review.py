@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -46,7 +47,7 @@ def review(
     first = interview.analysis
     if earlier := len(first.knowledge.reviewed):
         out.print(f"Carrying on after {counted(earlier, 'answer')}.")
-    with suppress(KeyboardInterrupt, EOFError):
+    with suppress(KeyboardInterrupt):
         while _ask(interview):
             terminal.warn(interview.catch_up())
     terminal.warn(interview.catch_up())
@@ -99,9 +100,11 @@ def _ask(interview: Interview) -> bool:
 
 
 def _read(prompt: str) -> str:
-    out.print(prompt, end="")
+    # Not through Rich, which prints its last line again if Ctrl-C comes before it has emptied its buffer;
+    # nor with `input`, which misses a Ctrl-C that comes while it prepares to read.
+    print(prompt, end="", flush=True)
     try:
-        typed = input().strip().casefold()
+        typed = (sys.stdin.readline() or "quit").strip().casefold()
     except UnicodeDecodeError:
         return ""
     return KEYS.get(typed, typed)
