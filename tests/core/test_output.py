@@ -1,4 +1,5 @@
 import errno
+import os
 import signal
 from pathlib import Path
 
@@ -47,6 +48,29 @@ def test_a_fault_while_writing_leaves_the_earlier_result(tmp_path, monkeypatch, 
     with pytest.raises((SamehandError, KeyboardInterrupt)):
         write_folder(tmp_path, NEW)
     assert contents(tmp_path) == OLD
+
+
+@pytest.mark.parametrize("locked", ["sub/b", "stale"])
+def test_a_file_that_windows_holds_open_is_named_and_the_earlier_result_stays(tmp_path, monkeypatch, locked):
+    write_folder(tmp_path, OLD | {"stale": b"old"})
+    before, manifest = contents(tmp_path), (tmp_path / ".samehand.json").read_bytes()
+
+    def refusing(operation):
+        def attempt(*paths):
+            if tmp_path / locked in map(Path, paths):
+                raise PermissionError(errno.EACCES, "Access is denied")
+            return operation(*paths)
+
+        return attempt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", refusing(os.replace))
+        patch.setattr(Path, "unlink", lambda path, missing_ok: refusing(os.unlink)(path))
+        with pytest.raises(SamehandError, match=f"{Path(locked).name}: Access is denied.*close it"):
+            write_folder(tmp_path, {"added": b"new"} | NEW)
+    assert contents(tmp_path) == before and (tmp_path / ".samehand.json").read_bytes() == manifest
+    write_folder(tmp_path, NEW)
+    assert contents(tmp_path) == NEW
 
 
 def test_ctrl_c_waits_until_every_file_is_in_place(tmp_path, monkeypatch):

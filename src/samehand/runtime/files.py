@@ -7,7 +7,7 @@ import shutil
 import signal
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -41,44 +41,67 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, keep_others: bool 
     # Until every file is in place either version is ours, so that even a power cut blocks no later run.
     during = before | {name: before.get(name, []) + hashes for name, hashes in written.items()}
     after = before | written if keep_others else written
-    steps = [(MANIFEST, _format_manifest(during)), *files.items(), (MANIFEST, _format_manifest(after))]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".samehand-", dir=folder) as staging:
-            for number, (name, data) in enumerate(steps):
-                Path(staging, str(number)).write_bytes(data)
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            with _uninterrupted():
-                for number, (name, _) in enumerate(steps):
-                    Path(staging, str(number)).replace(folder / name)
-                for name in before.keys() - after.keys():
-                    if _is_ours(folder / name, before[name]):
-                        (folder / name).unlink()
-    except OSError as error:
-        raise SamehandError(
-            f"Could not write to {folder}: {error.strerror}. Any earlier result there is unchanged. "
-            "Make room, or choose another folder."
-        ) from None
+    stale = [name for name in before.keys() - after.keys() if _is_ours(folder / name, before[name])]
+    steps = [
+        (MANIFEST, _format_manifest(during)),
+        *files.items(),
+        *((name, None) for name in stale),
+        (MANIFEST, _format_manifest(after)),
+    ]
+    with replacing(folder, [name for name, _ in steps]) as places:
+        for place, (_, data) in zip(places, steps, strict=True):
+            if data is not None:
+                place.write_bytes(data)
 
 
 def write_file(path: Path, data: bytes) -> None:
     """Write one file, whole or not at all. The caller has checked that it may be replaced."""
-    try:
-        with replacing(path) as new:
-            new.write_bytes(data)
-    except OSError as error:
-        raise SamehandError(
-            f"Could not write {path}: {error.strerror}. Make room, or choose another place."
-        ) from None
+    with replacing(path.parent, [path.name]) as [place]:
+        place.write_bytes(data)
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a place to write to, which becomes `path` only if the block ends well."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".samehand-", dir=path.parent) as staging:
-        yield (new := Path(staging, "new"))
-        new.replace(path)
+def replacing(folder: Path, names: Sequence[str]) -> Iterator[list[Path]]:
+    """Yield a place to write each file to. If the block ends well they replace the old ones, all or none.
+
+    A file for which nothing was written is removed.
+    """
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".samehand-", dir=folder) as staging:
+            yield (places := [Path(staging, str(number)) for number in range(len(names))])
+            _commit([(place, folder / name) for place, name in zip(places, names, strict=True)])
+    except OSError as error:
+        raise SamehandError(
+            f"Could not write {folder / names[0] if len(names) == 1 else f'to {folder}'}: {error.strerror}. "
+            "Any earlier result there is unchanged. Make room, or choose another place."
+        ) from None
+
+
+def _commit(moves: Sequence[tuple[Path, Path]]) -> None:
+    """Windows refuses to replace a file that is open in a spreadsheet, so each move can be taken back."""
+    for new, target in moves:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if target.exists() and len(moves) > 1:
+            shutil.copy2(target, new.with_suffix(".old"))
+    with _uninterrupted():
+        for done, (new, target) in enumerate(moves):
+            try:
+                _move(new, target)
+            except OSError as error:
+                for placed, changed in reversed(moves[:done]):
+                    _move(placed.with_suffix(".old"), changed)
+                raise SamehandError(
+                    f"Could not replace {target}: {error.strerror}. If another program has it open, close it "
+                    "and run again. Any earlier result there is unchanged."
+                ) from None
+
+
+def _move(source: Path, target: Path) -> None:
+    if source.exists():
+        source.replace(target)
+    else:
+        target.unlink(missing_ok=True)
 
 
 def discard_work(folder: Path) -> None:

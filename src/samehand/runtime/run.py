@@ -124,7 +124,7 @@ class Run:
 
 
 def write_checkpoint(path: Path, arrays: dict[str, Array]) -> None:
-    with replacing(path) as new, new.open("wb") as file:
+    with replacing(path.parent, [path.name]) as [place], place.open("wb") as file:
         np.savez(file, **arrays)  # type: ignore[arg-type]
 
 
