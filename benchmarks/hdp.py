@@ -14,7 +14,7 @@ from pathlib import Path
 import tomotopy
 
 from samehand.corpus.pan import list_problems
-from samehand.features.words import tokenise
+from samehand.features.words import treebank_tokens
 from samehand.scoring.topics.bags import Bags
 from samehand.scoring.topics.hdp_chain import PRIORS, HdpChain, Prior
 
@@ -48,7 +48,7 @@ def main() -> None:
     ours(Bags.of([["a", "a"]]), prior, 1)
     print(f"{'problem':12}{'tokens':>8}{'samehand s':>12}{'topics':>8}{'tomotopy s':>12}{'topics':>8}")
     for problem in problems[:: max(1, len(problems) // asked.problems)]:
-        bags = Bags.of([tokenise(text) for text in problem.read().texts])
+        bags = Bags.of([treebank_tokens(text) for text in problem.read().texts])
         line = f"{problem.folder:12}{len(bags.words):8}"
         for sampler in totals:
             start = time.process_time()

@@ -10,7 +10,7 @@ from scipy.stats import zscore
 
 import samehand
 from samehand.evaluation.metrics import adjusted_rand
-from samehand.features.words import count_table, log_entropy, tokenise
+from samehand.features.words import count_table, log_entropy, treebank_tokens
 from samehand.scoring.logentropy import character_ngrams, style_figures, typed_ngrams, word_ngrams
 
 METHODS = ["logentropy", "delta", "delta:distance=eder", "delta:distance=cosine"]
@@ -30,12 +30,12 @@ METHODS = ["logentropy", "delta", "delta:distance=eder", "delta:distance=cosine"
     ],
 )
 def test_tokens(text, tokens):
-    assert tokenise(text) == tokens.split()
+    assert treebank_tokens(text) == tokens.split()
 
 
 @given(st.text("ab'\".-/ \n1,我ี́n't", max_size=30))
 def test_tokens_lose_nothing_but_spaces(text):
-    assert "".join("".join(tokenise(text)).replace("``", '"').split()) == "".join(text.split())
+    assert "".join("".join(treebank_tokens(text)).replace("``", '"').split()) == "".join(text.split())
 
 
 @given(st.lists(st.text("ab 𝒳\n", max_size=25), min_size=1, max_size=4))

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 from samehand.core.arrays import renumber
 from samehand.core.constraints import Constraints
-from samehand.core.evidence import Evidence, condense
+from samehand.core.evidence import Affinity, Evidence, condense
 from samehand.partition import Request
 from samehand.partition.threshold import ClusterAware, PairFirst, SingleLink
 from samehand.scoring.mhrnn import links
@@ -46,7 +46,7 @@ def heights_table(affinity, strategy):
 @problems
 def test_groups_are_the_components_above_the_threshold(size, seed, strategy):
     affinity = random_affinity(size, seed)
-    evidence = Evidence(size, links.link_scores(affinity), affinity=affinity)
+    evidence = Evidence(size, links.link_scores(affinity), affinity=Affinity(affinity))
     table, diagonal = heights_table(affinity, strategy), np.median(affinity.diagonal())
     cliff = min(value for value in table.ravel() if connected_components(table > value)[0] > 1)
     for clusteriness in (0, 0.5, 0.8, 0.9, 0.99, 1.1):
@@ -78,7 +78,10 @@ def test_a_given_number_of_authors_finds_plain_groups(strategy):
 
 def test_the_constant_follows_language_genre_and_length():
     def constant(**details):
-        return group(PairFirst(), Evidence(2, np.array([0.5]), details=details)).details["clusteriness"]
+        return group(
+            PairFirst(),
+            Evidence(2, np.array([0.5]), affinity=Affinity(np.array([[1, 0.5], [0.5, 1]]), **details)),
+        ).details["clusteriness"]
 
     assert constant(language="el", genre="articles", median_length=4000) == 0.85
     assert constant(language="nl", genre="reviews", median_length=750) == 0.77

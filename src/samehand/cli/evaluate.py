@@ -14,9 +14,9 @@ def evaluate(
     json: options.Json = False,
 ) -> None:
     """Measure answers against the true authors."""
-    from samehand.evaluation import judge
+    from samehand.evaluation.truth import METRICS, evaluate
 
-    found = judge.evaluate(answers, truth)
+    found = evaluate(answers, truth)
     if json:
         terminal.print_json(found)
     else:
@@ -25,6 +25,6 @@ def evaluate(
             named[:0] = [(row["problem"], row) for row in found["problems"]] + [
                 (f"{row['language']} {row['genre']}", row) for row in found["groups"]
             ]
-        rows = ([name, *(row[metric] for metric in judge.METRICS)] for name, row in named)
+        rows = ([name, *(row[metric] for metric in METRICS)] for name, row in named)
         terminal.print_table(["", "B-cubed F", "precision", "recall", "ARI", "MAP"], rows)
     terminal.warn(found["warnings"])

@@ -5,7 +5,7 @@ from typer import Option
 from samehand.cli import options, terminal
 
 FORMAT_VERSION = 1
-MOST_ROWS = 100
+MOST_ROWS = 100  # a few screens; --json gives all
 
 
 def inspect(

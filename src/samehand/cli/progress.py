@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from samehand.cli.terminal import err, plain
 from samehand.runtime.run import Progress
 
-SECONDS_BETWEEN_LINES = 5
+SECONDS_BETWEEN_LINES = 5  # often enough to show life, without flooding a log
 
 
 class Bars(Progress):

@@ -13,7 +13,7 @@ from samehand.core.errors import SamehandError, counted
 
 if TYPE_CHECKING:
     from samehand.core.analysis import Analysis
-    from samehand.questions.review import Interview
+    from samehand.questions.review import Review
 
 PROMPT = "Same author? [y]es, [n]o, [u]nsure, [b] undo, [m]ore, [q]uit: "
 KEYS = {"y": "yes", "n": "no", "u": "unsure", "?": "unsure", "b": "undo", "m": "more", "q": "quit"}
@@ -31,7 +31,7 @@ def review(
     from samehand import storage
     from samehand.explain.verbal import headline
     from samehand.pipeline import steps
-    from samehand.questions.review import Interview, changed_inputs
+    from samehand.questions.review import Review, changed_inputs
 
     excerpts = storage.holds_texts(folder)
     if not excerpts and not inputs:
@@ -42,17 +42,17 @@ def review(
         raise SamehandError(f"{saved.method} cannot use answers. Cluster again with the default method.")
     if excerpts:  # otherwise the inputs have been checked text by text
         terminal.warn(changed_inputs(saved.corpus.sources))
-    interview = Interview(saved, folder)
-    terminal.warn(interview.catch_up())
-    first = interview.analysis
+    session = Review(saved, folder)
+    terminal.warn(session.catch_up())
+    first = session.analysis
     if earlier := len(first.knowledge.reviewed):
         out.print(f"Carrying on after {counted(earlier, 'answer')}.")
     with suppress(KeyboardInterrupt):
-        while _ask(interview):
-            terminal.warn(interview.catch_up())
-    terminal.warn(interview.catch_up())
+        while _put_question(session):
+            terminal.warn(session.catch_up())
+    terminal.warn(session.catch_up())
 
-    last = interview.analysis
+    last = session.analysis
     out.print(f"\n{headline(last)}", style="bold")
     out.print(_doubt(last, first if last is not first else None))
     if (folder / "result.json").read_bytes() != record:
@@ -65,17 +65,15 @@ def review(
         out.print(plain(f"The results in {folder} are updated, with {answers}."))
 
 
-def _ask(interview: Interview) -> bool:
+def _put_question(session: Review) -> bool:
     """One question; False to stop."""
     from samehand.cli.side_by_side import screens
 
-    analysis = interview.analysis
-    if (pair := interview.question()) is None:
+    analysis = session.analysis
+    if (pair := session.question()) is None:
         out.print("\nNothing is left to ask.")
         return (
-            bool(analysis.knowledge.reviewed)
-            and _read("[b] undo, or [q]uit: ") == "undo"
-            and interview.undo()
+            bool(analysis.knowledge.reviewed) and _read("[b] undo, or [q]uit: ") == "undo" and session.undo()
         )
     corpus = analysis.corpus
     pages = screens(
@@ -86,10 +84,10 @@ def _ask(interview: Interview) -> bool:
     out.print(next(pages), soft_wrap=False)
     while (word := _read(PROMPT)) != "quit":
         if word in VERDICTS:
-            interview.answer(pair, VERDICTS[word])
+            session.answer(pair, VERDICTS[word])
             return True
         if word == "undo":
-            if interview.undo():
+            if session.undo():
                 return True
             out.print("There is no answer to undo.")
         elif word == "more":

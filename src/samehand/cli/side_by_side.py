@@ -10,13 +10,15 @@ from rich.text import Text
 from samehand.cli.terminal import out, plain
 
 OTHER_LINES = 11  # the frame, the heading and the prompt
+FRAME = 7  # columns: three rules and their padding
+NARROWEST, LOWEST = 8, 6  # the least room that a text gets, however small the terminal
 PIECE = 20_000  # characters wrapped at a time
 
 
 def screens(titles: Sequence[object], texts: Sequence[str]) -> Iterator[Table]:
     """Without end: after the last screen comes the first."""
     while True:
-        width, height = max((out.width - 7) // 2, 8), max(out.height - OTHER_LINES, 6)
+        width, height = max((out.width - FRAME) // 2, NARROWEST), max(out.height - OTHER_LINES, LOWEST)
         streams = [_lines(text, width) for text in texts]
         waiting = [list(islice(stream, height + 1)) for stream in streams]
         while True:

@@ -23,7 +23,7 @@ def print_summary(analysis: Analysis, output: Path | None) -> None:
     def names(positions: Ints) -> str:
         return plain(name_some((analysis.corpus.ids[position] for position in positions), MOST_NAMES))
 
-    def sureness(positions: Ints) -> str:
+    def confidence(positions: Ints) -> str:
         known = analysis.confidence[positions][~np.isnan(analysis.confidence[positions])]
         return f", {in_words(float(known.mean()))}" if len(known) else ""
 
@@ -44,12 +44,12 @@ def print_summary(analysis: Analysis, output: Path | None) -> None:
             size = f"{len(group) - len(unsigned):,} signed" + f", and {len(unsigned):,} more" * bool(
                 len(unsigned)
             )
-        out.print(f"\n{title}: {size}{sureness(unsigned)}", style="cyan")
+        out.print(f"\n{title}: {size}{confidence(unsigned)}", style="cyan")
         out.print(f"  {names(group)}")
     if len(groups) > MOST_GROUPS:
         out.print(f"\n... and {counted(len(groups) - MOST_GROUPS, 'smaller group')}.")
     if len(alone := np.flatnonzero(~shown[analysis.labels])):
-        out.print(f"\nAlone: {counted(len(alone), unit(analysis))}{sureness(alone)}", style="cyan")
+        out.print(f"\nAlone: {counted(len(alone), unit(analysis))}{confidence(alone)}", style="cyan")
         out.print(f"  {names(alone)}")
     if analysis.evidence.kind == "probability":
         _print_attribution(analysis)

@@ -19,6 +19,7 @@ from samehand.core.shared import SharedText
 
 OTHER_TEXTS = Term("other texts", "collection", "What the rest of the collection implies about this pair")
 WITH_ANSWERS = Term("other texts and answers", "answers", "What the other texts and your answers imply")
+NEARLY_NOTHING = 1e-30  # stands for a probability of 0, which has no logarithm
 MOST_WITH_ALL_COPIES = 1000  # texts; beyond this, `links` pairs a copy only with its original
 
 
@@ -140,7 +141,7 @@ class Analysis:
             together = (answered + np.bincount(ends[inside], scores[inside], size)) / np.maximum(mates, 1)
             alone = self.grouping.alone
             if alone is None:
-                alone = np.exp(np.bincount(ends, np.log(np.maximum(1 - scores, 1e-30)), size))
+                alone = np.exp(np.bincount(ends, np.log(np.maximum(1 - scores, NEARLY_NOTHING)), size))
             copies, originals = self.copies
             alone = np.where(np.isin(self.scored, originals), 1, alone)  # its group is its copies
             confidence[self.scored] = np.where(mates > 0, together, alone)

@@ -12,6 +12,8 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Array = NDArray[Any]
 
+ROUNDING = 1e-6  # relative; about ten units in the last place of a 32-bit float
+
 
 def pack(arrays: Mapping[str, Array]) -> bytes:
     buffer = io.BytesIO()
@@ -33,6 +35,13 @@ def renumber(labels: Ints) -> Ints:
 def members(labels: Ints) -> list[Ints]:
     """The positions in each group, for labels numbered from 0 without gaps."""
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+
+
+def z_scores(values: Floats, ddof: int = 0) -> Floats:
+    """Down each column. A column that varies by no more than rounding is all 0."""
+    spread = values.std(axis=0, ddof=ddof)
+    varies = spread > ROUNDING * np.abs(values).max(axis=0)
+    return (values - values.mean(axis=0)) / np.where(varies, spread, np.inf)
 
 
 def components(count: int, first: Ints, second: Ints) -> Ints:

@@ -24,6 +24,16 @@ class Term:
 
 
 @dataclass(frozen=True, eq=False)
+class Affinity:
+    """What Bagnall's thresholds need beyond the scores."""
+
+    table: Floats  # square, with each text's affinity to itself
+    language: str | None = None
+    genre: str | None = None
+    median_length: float = float("inf")  # in characters
+
+
+@dataclass(frozen=True, eq=False)
 class Evidence:
     """Scores for pairs of texts, between 0 and 1; higher means more alike.
 
@@ -39,7 +49,7 @@ class Evidence:
     terms: tuple[Term, ...] = ()
     contributions: Floats | None = None  # shape (terms, pairs); a column adds up to the score's log-odds
     ensemble: tuple[Floats, ...] = ()  # the vectors of each of several runs, for a consensus of groupings
-    affinity: Floats | None = None  # the square table behind the scores, with each text's affinity to itself
+    affinity: Affinity | None = None
     per_text: Mapping[str, Array] = field(default_factory=dict)  # tables for the user, a row for each text
     details: Mapping[str, Any] = field(default_factory=dict)  # JSON values for the user
     state: Mapping[str, Array] = field(default_factory=dict)  # read only by the scorer that made it

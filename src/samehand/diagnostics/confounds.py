@@ -11,6 +11,16 @@ from samehand.corpus.languages import LANGUAGES, count_common_words, main_script
 
 SAMPLE = 2000  # texts that are looked at, of a larger collection
 GLANCE, LOOK = 300, 3000  # characters: first of every text, then of one that seems out of place
+NEGLIGIBLE, LARGE = 0.01, 300  # in a collection of over LARGE texts, so small a share is not worth a warning
+MOST_WORKS, MOST_RUNS = 10, 12  # split works that get a warning each, and stretches of parts named in one
+
+# When groups are said to follow a format or a typography. These are judgements, not fitted.
+FEWEST_PAIRS = 6  # that share both a group and a kind: one group of four
+MOST_ALIKE = 0.75  # of all pairs may be of one kind; with more, any groups would follow it
+PURITY = 0.85  # of the way from chance to groups that are each of one kind
+GATHERED_BY_STORAGE, GATHERED_BY_TYPOGRAPHY = 0.3, 0.6  # of a kind's pairs; writers too differ in typography
+LEAST_USING = 0.7  # of the texts must have the mark in question
+MOST_GROUPS = 12  # of equal size, or what amounts to that
 
 _TYPOGRAPHY = {
     "quotation marks": {"„low“": "„", "«angled»": "«", "“curly”": "“", '"straight"': '"'},
@@ -40,6 +50,10 @@ def _sample(corpus: Corpus) -> list[int]:
     return [position for position, digest in enumerate(corpus.hashes) if digest < last]
 
 
+def _is_negligible(count: int, sample: Sequence[int]) -> bool:
+    return count <= (NEGLIGIBLE * len(sample) if len(sample) > LARGE else 0)
+
+
 def _mixed_languages(corpus: Corpus, sample: Sequence[int]) -> list[str]:
     glances = {position: _language(corpus.texts[position][:GLANCE]) for position in sample}
     counts = Counter(filter(None, glances.values()))
@@ -53,7 +67,7 @@ def _mixed_languages(corpus: Corpus, sample: Sequence[int]) -> list[str]:
             middle = max(0, len(text) - LOOK) // 2
             if (language := _language(text[middle : middle + LOOK], usual)) not in (None, usual):
                 others[language].append(corpus.ids[position])
-    if sum(map(len, others.values())) <= 0.01 * len(sample) * (len(sample) > 300):
+    if _is_negligible(sum(map(len, others.values())), sample):
         return []
     listed = "; ".join(f"{name} ({name_some(ids, 4)})" for name, ids in others.items())
     return [
@@ -85,7 +99,7 @@ def _garbled(corpus: Corpus, sample: Sequence[int]) -> list[str]:
         return any(sign in text for sign in "\ufffdâÃÎÐ") and len(re.findall(_GARBLED, text)) >= 2
 
     garbled = [corpus.ids[position] for position in sample if is_garbled(corpus.texts[position][:LOOK])]
-    if len(garbled) <= 0.01 * len(sample) * (len(sample) > 300):
+    if _is_negligible(len(garbled), sample):
         return []
     return [
         f"Letters such as Ã© or \ufffd show that {counted(len(garbled), 'text')} went through a wrong "
@@ -100,12 +114,14 @@ def _changes_of_hand(corpus: Corpus, groups: Sequence[int]) -> list[str]:
     mixed = {work: parts for work, parts in works.items() if len(set(parts)) > 1}
     sizes = Counter(groups)
     warnings = [
-        f"The parts of {work} are not all in one group: {name_some(_runs(parts, sizes), 12)}. "
+        f"The parts of {work} are not all in one group: {name_some(_runs(parts, sizes), MOST_RUNS)}. "
         "That may be a change of hand, or only of subject or voice."
-        for work, parts in list(mixed.items())[:10]
+        for work, parts in list(mixed.items())[:MOST_WORKS]
     ]
-    if len(mixed) > 10:
-        warnings.append(f"The parts of these are not in one group either: {name_some(list(mixed)[10:])}.")
+    if len(mixed) > MOST_WORKS:
+        warnings.append(
+            f"The parts of these are not in one group either: {name_some(list(mixed)[MOST_WORKS:])}."
+        )
     return warnings
 
 
@@ -119,7 +135,7 @@ def _runs(parts: Sequence[int], sizes: Mapping[int, int]) -> Iterable[str]:
 def _storage(corpus: Corpus, groups: Sequence[int]) -> list[str]:
     for what, kinds in (("file format", corpus.formats), ("encoding", corpus.encodings)):
         if len(set(kinds)) > 1 and _follow(
-            [pair for pair in zip(groups, kinds, strict=True) if pair[1]], 0.3
+            [pair for pair in zip(groups, kinds, strict=True) if pair[1]], GATHERED_BY_STORAGE
         ):
             return [
                 f"The groups follow the {what} ({name_some(sorted(set(kinds) - {''}))}). They may show where "
@@ -131,13 +147,13 @@ def _storage(corpus: Corpus, groups: Sequence[int]) -> list[str]:
 def _typography(corpus: Corpus, groups: Sequence[int]) -> list[str]:
     sample = _sample(corpus)
     sizes = Counter(groups[position] for position in sample)
-    # Writers do differ in these habits. The trap is a few large groups that one habit explains.
-    if sum(size**2 for size in sizes.values()) < len(sample) ** 2 / 12:
+    # Writers do differ in these habits. What misleads is a few large groups that one habit explains.
+    if sum(size**2 for size in sizes.values()) < len(sample) ** 2 / MOST_GROUPS:
         return []
     for what, styles in _TYPOGRAPHY.items():
         used = [(groups[position], _style(corpus.texts[position][:LOOK], styles)) for position in sample]
         used = [pair for pair in used if pair[1]]
-        if len(used) >= 0.7 * len(sample) and _follow(used, 0.6):
+        if len(used) >= LEAST_USING * len(sample) and _follow(used, GATHERED_BY_TYPOGRAPHY):
             return [
                 f"The groups follow the typography: they part where the {what} differ "
                 f"({name_some(sorted({style for _, style in used}))}). If printers or programs set those, "
@@ -160,7 +176,8 @@ def _follow(pairs: Sequence[tuple[int, Hashable]], least_gathered: float) -> boo
 
     both = count_pairs(pairs)
     grouped, alike = count_pairs(group for group, _ in pairs), count_pairs(kind for _, kind in pairs)
-    if both < 6:
+    if both < FEWEST_PAIRS:
         return False
     chance = alike / (len(pairs) * (len(pairs) - 1) / 2)
-    return chance < 0.75 and both / grouped >= chance + 0.85 * (1 - chance) and both / alike >= least_gathered
+    is_pure = both / grouped >= chance + PURITY * (1 - chance)
+    return chance < MOST_ALIKE and is_pure and both / alike >= least_gathered

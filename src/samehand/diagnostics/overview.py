@@ -7,7 +7,7 @@ from samehand.core.errors import counted, name_some
 from samehand.corpus.splitting import count_words
 from samehand.diagnostics.confounds import collection_warnings
 
-FIRST_CHARACTERS = 40
+FIRST_CHARACTERS = 40  # what the table's other columns leave of a terminal's line
 
 
 def describe(corpus: Corpus, position: int) -> dict[str, Any]:

@@ -13,7 +13,7 @@ def is_short(text: str) -> bool:
     return len(text[:SHORT_BYTES].encode()) < SHORT_BYTES
 
 
-def caution(analysis: Analysis) -> list[str]:
+def text_warnings(analysis: Analysis) -> list[str]:
     corpus, scored, shared = analysis.corpus, analysis.scored, analysis.shared
 
     def named(positions: list[int]) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from samehand.core.arrays import Floats, Ints
 from samehand.core.evidence import Evidence
 from samehand.evaluation.metrics import average_precision, bcubed
-from samehand.partition.threshold import Ladder, Threshold
+from samehand.partition.threshold import Hierarchy, Threshold
 
 CANDIDATES = np.arange(101) / 100  # the constants that a fit chooses from
 
@@ -33,17 +33,17 @@ class Study:
     strategy: Threshold
 
     @cached_property
-    def ladder(self) -> Ladder:
-        return self.strategy.ladder(self.evidence)
+    def hierarchy(self) -> Hierarchy:
+        return self.strategy.hierarchy(self.evidence)
 
     @cached_property
     def f_by_count(self) -> Floats:
         """F with 1, 2, ... groups."""
         counts = range(1, self.evidence.size + 1)
-        return np.array([bcubed(self.ladder.labels(count), self.authors)[0] for count in counts])
+        return np.array([bcubed(self.hierarchy.labels(count), self.authors)[0] for count in counts])
 
     def f_at(self, clusteriness: float) -> float:
-        return float(self.f_by_count[self.ladder.count(self.ladder.threshold(clusteriness)) - 1])
+        return float(self.f_by_count[self.hierarchy.count(self.hierarchy.threshold(clusteriness)) - 1])
 
     def row(self) -> Row:
         first, second = self.evidence.pair_indices()
@@ -52,10 +52,10 @@ class Study:
             self.authors[first] == self.authors[second], self.evidence.scores, true_links
         )
 
-        ladder = self.ladder
-        thresholds = [*np.sort(ladder.heights)[::-1], np.nextafter(ladder.cliff, -np.inf)]
-        scores = self.f_by_count[[ladder.count(threshold) - 1 for threshold in thresholds]]
-        best = float(ladder.clusteriness(thresholds[scores.argmax()]))
+        hierarchy = self.hierarchy
+        thresholds = [*np.sort(hierarchy.heights)[::-1], np.nextafter(hierarchy.cliff, -np.inf)]
+        scores = self.f_by_count[[hierarchy.count(threshold) - 1 for threshold in thresholds]]
+        best = float(hierarchy.clusteriness(thresholds[scores.argmax()]))
         fixed = self.f_at(self.strategy.clusteriness_for(self.evidence))
         return Row(ranking, float(self.f_by_count[-1]), fixed, float(scores.max()), best)
 

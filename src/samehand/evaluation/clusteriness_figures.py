@@ -40,18 +40,18 @@ def threshold_curves(studies: Mapping[str, Study], title: str) -> bytes:
     figure.suptitle(title, parse_math=False)
     panels = figure.subplots(1, len(studies), sharey=True, squeeze=False)[0]
     for axes, (name, study) in zip(panels, studies.items(), strict=True):
-        ladder, clusteriness = study.ladder, study.strategy.clusteriness_for(study.evidence)
-        ends = np.array([ladder.cliff, max(ladder.diagonal, ladder.heights.max())])
-        thresholds = np.unique([*ladder.heights, *(ends + np.ptp(ends) * np.array([-0.06, 0.06]))])
-        counts = np.array([ladder.count(threshold) for threshold in thresholds])
+        hierarchy, clusteriness = study.hierarchy, study.strategy.clusteriness_for(study.evidence)
+        ends = np.array([hierarchy.cliff, max(hierarchy.diagonal, hierarchy.heights.max())])
+        thresholds = np.unique([*hierarchy.heights, *(ends + np.ptp(ends) * np.array([-0.06, 0.06]))])
+        counts = np.array([hierarchy.count(threshold) for threshold in thresholds])
         axes.step(thresholds, study.f_by_count[counts - 1], where="post", color="#1a5fb4", label="B-cubed F")
         axes.step(
             thresholds, counts / study.evidence.size, where="post", color="#e66100", label="groups / texts"
         )
         for place, style, label in (
-            (ladder.cliff, ":", "cliff anchor"),
-            (ladder.threshold(clusteriness), "-", "fixed threshold"),
-            (ladder.diagonal, "--", "diagonal anchor"),
+            (hierarchy.cliff, ":", "cliff anchor"),
+            (hierarchy.threshold(clusteriness), "-", "fixed threshold"),
+            (hierarchy.diagonal, "--", "diagonal anchor"),
         ):
             axes.axvline(place, color="0.3", linestyle=style, linewidth=1, label=label)
         axes.set(title=f"{name} (clusteriness {clusteriness:.2f})", xlabel="threshold", ylim=(0, 1.03))

@@ -23,7 +23,7 @@ class Measures:
 def measure(
     clusters: Clusters, links: Iterable[tuple[Hashable, Hashable, float]], truth: Clusters
 ) -> Measures:
-    """Judge an answer. A text left out is alone; a text listed twice, or an empty answer, scores 0."""
+    """Measure an answer. A text left out is alone; a text listed twice, or an empty answer, scores 0."""
     author = {document: number for number, group in enumerate(truth) for document in group}
     true_links = sum(len(group) * (len(group) - 1) // 2 for group in truth)
     hits, scores, seen = [], [], set()

@@ -18,7 +18,7 @@ from samehand.core.errors import SamehandError, counted, name_some
 from samehand.core.knowledge import Knowledge
 from samehand.corpus import ReadOptions
 from samehand.corpus.pan import Problem, list_problems
-from samehand.evaluation.trials import Case, Examiner, Plan, Trial, can_ask
+from samehand.evaluation.trials import Case, Oracle, Plan, Trial, can_ask
 from samehand.pipeline.methods import Method, parse_method
 from samehand.pipeline.steps import analyse
 from samehand.runtime.run import Progress, Run, single_threaded_blas
@@ -150,7 +150,7 @@ def _examine(task: Task, run: Run) -> list[Trial]:
             raise SamehandError(f"{task.case.problem}: {error}") from None
         seconds = time.thread_time() - start
     trials = list(
-        Examiner(task.name, task.method, task.case, task.repeat, analysis, seconds).trials(task.plan, run)
+        Oracle(task.name, task.method, task.case, task.repeat, analysis, seconds).trials(task.plan, run)
     )
     run.remember(task.key, {"trials": np.array(json.dumps(trials).encode())})
     return trials

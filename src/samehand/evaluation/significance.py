@@ -5,8 +5,9 @@ from scipy import stats
 
 from samehand.core.arrays import Floats
 
-LEVEL = 0.05
-RESAMPLES = 2000
+LEVEL = 0.05  # of significance, by convention
+RESAMPLES = 2000  # leaves fifty beyond each end of the interval
+DIGITS = 10  # scores that agree so far are tied, whatever the order of the additions
 
 
 def bootstrap_interval(scores: Floats, seed: int) -> tuple[float, float]:
@@ -18,14 +19,14 @@ def bootstrap_interval(scores: Floats, seed: int) -> tuple[float, float]:
 
 def mean_ranks(scores: Floats) -> Floats:
     """1 is the best. Ties share their ranks."""
-    return stats.rankdata(-scores.round(10), axis=1).mean(axis=0)
+    return stats.rankdata(-scores.round(DIGITS), axis=1).mean(axis=0)
 
 
 def friedman_aligned(scores: Floats) -> tuple[float, float]:
     """Friedman's aligned-ranks statistic and its p-value."""
     (problems, methods), cells = scores.shape, scores.size
     aligned = scores - scores.mean(axis=1, keepdims=True)
-    ranks = stats.rankdata(aligned.round(10)).reshape(scores.shape)
+    ranks = stats.rankdata(aligned.round(DIGITS)).reshape(scores.shape)
     between = (ranks.sum(axis=0) ** 2).sum() - methods * problems**2 * (cells + 1) ** 2 / 4
     within = cells * (cells + 1) * (2 * cells + 1) / 6 - (ranks.sum(axis=1) ** 2).sum() / methods
     statistic = float((methods - 1) * between / within)

@@ -77,7 +77,7 @@ def can_ask(method: Method) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Examiner:
+class Oracle:
     """Holds the truth. The method hears only the count and the answers."""
 
     name: str
@@ -88,11 +88,11 @@ class Examiner:
     seconds: float | None  # what making it took
 
     def trials(self, plan: Plan, run: Run) -> Iterator[Trial]:
-        yield self._judge(self.analysis, "none", 0.0, 0, 0.0)
+        yield self._measured(self.analysis, "none", 0.0, 0, 0.0)
         counts: list[int | None] = [None]
         if plan.true_k and self.method.partitioner.takes_authors and len(self.analysis.scored):
             counts.append(len({self.case.authors[text] for text in self.analysis.scored}))
-            yield self._tell(Knowledge(counts[1], expect=plan.expect), "none", 0.0, 0)
+            yield self._trial_with(Knowledge(counts[1], expect=plan.expect), "none", 0.0, 0)
         for count in counts:
             steps = STEPS if plan.ask and count is None else 1
             if plan.reveal and self.method.partitioner.takes_constraints:
@@ -100,7 +100,7 @@ class Examiner:
                     pairs = self._shuffled_pairs(draw)
                     for share in _shares(plan.reveal, steps):
                         run.stop_if_cancelled()
-                        yield self._tell(
+                        yield self._trial_with(
                             self._answer(
                                 Knowledge(count, expect=plan.expect), pairs[: self._budget(share)].tolist()
                             ),
@@ -109,11 +109,11 @@ class Examiner:
                             draw,
                         )
             if plan.ask and can_ask(self.method):
-                yield from self._interview(
+                yield from self._answer_questions(
                     Knowledge(count, expect=plan.expect), _shares(plan.ask, steps), run
                 )
 
-    def _interview(self, knowledge: Knowledge, shares: Sequence[float], run: Run) -> Iterator[Trial]:
+    def _answer_questions(self, knowledge: Knowledge, shares: Sequence[float], run: Run) -> Iterator[Trial]:
         start = time.thread_time()
         analysis, refused = self._regroup(knowledge)
         for share in shares:
@@ -123,12 +123,12 @@ class Examiner:
                 run.stop_if_cancelled()
                 knowledge = self._answer(knowledge, [pair])
                 analysis, refused = self._regroup(knowledge)
-            yield self._judge(analysis, "chosen", share, 0, time.thread_time() - start, refused)
+            yield self._measured(analysis, "chosen", share, 0, time.thread_time() - start, refused)
 
-    def _tell(self, knowledge: Knowledge, answers: Answers, share: float, draw: int) -> Trial:
+    def _trial_with(self, knowledge: Knowledge, answers: Answers, share: float, draw: int) -> Trial:
         start = time.thread_time()
         analysis, refused = self._regroup(knowledge)
-        return self._judge(analysis, answers, share, draw, time.thread_time() - start, refused)
+        return self._measured(analysis, answers, share, draw, time.thread_time() - start, refused)
 
     def _regroup(self, knowledge: Knowledge) -> tuple[Analysis, bool]:
         try:
@@ -155,7 +155,7 @@ class Examiner:
             cannot_link=(*knowledge.cannot_link, *((a, b) for a, b in pairs if author[a] != author[b])),
         )
 
-    def _judge(
+    def _measured(
         self,
         analysis: Analysis,
         answers: Answers,

@@ -118,12 +118,12 @@ def habits(finding: Finding) -> tuple[list[Habit], list[Habit]]:
 
 
 def _tally(side: Side, of_case: bool) -> Counter[str]:
-    from samehand.features.words import tokenise
+    from samehand.features.words import treebank_tokens
 
     texts = (
         text for text, author in zip(side.texts, side.authors, strict=True) if (author == THE_CASE) == of_case
     )
-    return Counter(token.replace("``", '"') for text in texts for token in tokenise(text))
+    return Counter(token.replace("``", '"') for text in texts for token in treebank_tokens(text))
 
 
 def _digests(corpus: Corpus) -> dict[str, str]:

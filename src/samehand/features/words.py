@@ -1,4 +1,7 @@
-"""Word tokens, and the count tables that the word-based methods make of them."""
+"""Word tokens, and the count tables that the word-based methods make of them.
+
+The published methods need words as their papers split them, and as strings; all else uses tokens.py.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -28,7 +31,7 @@ _OPENING_QUOTE = regex.compile(r'(?<![^\s(\[{])"')
 _HAS_LETTER = regex.compile(r"\p{L}")
 
 
-def tokenise(text: str) -> list[str]:
+def treebank_tokens(text: str) -> list[str]:
     """Lower-case words, numbers and punctuation marks, much as the Penn Treebank splits them."""
     tokens = _TOKEN.findall(_OPENING_QUOTE.sub("\0", text.lower()))
     return ["``" if token == "\0" else token for token in tokens]
@@ -36,7 +39,7 @@ def tokenise(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """The tokens that hold a letter."""
-    return [token for token in tokenise(text) if _HAS_LETTER.search(token)]
+    return [token for token in treebank_tokens(text) if _HAS_LETTER.search(token)]
 
 
 def count_table(rows: Sequence[Mapping[str, float]], most: int | None = None) -> sparse.csc_array:

@@ -5,16 +5,18 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import log_ndtr
 
-from samehand.core.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints, z_scores
 from samehand.partition.indices import NOISE, thin_out
 from samehand.partition.lloyd import k_means
 
-REFERENCES = 10
-STARTS = 3
+REFERENCES = 10  # uniform samples for the gap statistic; their number enters its standard error
+STARTS = 3  # of k-means: fewer than for the final groups, since counting runs it for every k
+DIGITS = 5  # points that agree so far are one
+CRITICAL_VALUE = 1.092  # of the Anderson-Darling statistic at 1%, with the mean and variance estimated
 
 
 def count_distinct(points: Floats) -> int:
-    return len(np.unique(np.round(points, 5) + 0.0, axis=0))
+    return len(np.unique(np.round(points, DIGITS) + 0.0, axis=0))
 
 
 def g_means(points: Floats, rng: np.random.Generator) -> int:
@@ -33,11 +35,11 @@ def g_means(points: Floats, rng: np.random.Generator) -> int:
 
 def looks_normal(values: Floats) -> bool:
     """The Anderson-Darling test, at 1%. Its bound is negative for three values or fewer, which never pass."""
-    return anderson_darling(values) <= 1.092 / (1 + 4 / len(values) - 25 / len(values) ** 2)
+    return anderson_darling(values) <= CRITICAL_VALUE / (1 + 4 / len(values) - 25 / len(values) ** 2)
 
 
 def anderson_darling(values: Floats) -> float:
-    z = (np.sort(values) - values.mean()) / values.std(ddof=1)
+    z = z_scores(np.sort(values), ddof=1)
     return float(-len(z) - np.mean(np.arange(1, 2 * len(z), 2) * (log_ndtr(z) + log_ndtr(-z[::-1]))))
 
 

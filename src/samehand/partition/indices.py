@@ -12,7 +12,8 @@ from scipy import sparse
 from samehand.core.arrays import Floats, Ints
 
 NOISE = 1e-10  # squared distances below this are rounding
-MOST_CANDIDATES = 100
+MOST_CANDIDATES = 100  # numbers of groups that are tried, since each costs a pass over all pairs
+DIGITS = 9  # indices that agree so far are tied
 
 
 def calinski_harabasz(squares: Floats, labels: Ints) -> float:
@@ -53,7 +54,7 @@ MERITS: dict[str, Callable[[Floats, Ints], float]] = {
 
 def best_by(index: str, squares: Floats, groupings: Iterable[Ints]) -> Ints:
     """The grouping that the index favours; the first, among equals."""
-    return max(groupings, key=lambda labels: round(MERITS[index](squares, labels), 9))
+    return max(groupings, key=lambda labels: round(MERITS[index](squares, labels), DIGITS))
 
 
 def thin_out(counts: Iterable[int]) -> list[int]:

@@ -7,7 +7,9 @@ from samehand.core.constraints import Constraints
 from samehand.core.placement import place_blocks
 from samehand.runtime.jit import kernel
 
-MOST_ROUNDS = 300
+MOST_ROUNDS = 300  # this and the tolerance are scikit-learn's defaults
+TIE = 1e-12  # squared distances that differ by less are equal
+COST_DIGITS = 9  # runs whose costs agree so far are tied, and the first is kept
 TOLERANCE = 1e-4  # of the mean variance of a dimension
 
 
@@ -71,7 +73,7 @@ def _best_run(
         lloyd(points, weights, apart, seed_centres(points, weights, draws), spherical, tolerance)
         for draws in rng.random((starts, k))
     )
-    cost, labels, centres = min(runs, key=lambda run: round(run[0], 9))
+    cost, labels, centres = min(runs, key=lambda run: round(run[0], COST_DIGITS))
     return cost, labels[turn], centres
 
 
@@ -83,10 +85,10 @@ def seed_centres(points: Floats, weights: Floats, draws: Floats) -> Floats:
     for group in range(len(draws)):
         total = 0.0
         for point in range(len(points)):
-            total += weights[point] * (nearest[point] + 1e-12)
+            total += weights[point] * (nearest[point] + TIE)
         left, chosen = draws[group] * total, 0
-        while chosen < len(points) - 1 and left >= weights[chosen] * (nearest[chosen] + 1e-12):
-            left -= weights[chosen] * (nearest[chosen] + 1e-12)
+        while chosen < len(points) - 1 and left >= weights[chosen] * (nearest[chosen] + TIE):
+            left -= weights[chosen] * (nearest[chosen] + TIE)
             chosen += 1
         for axis in range(points.shape[1]):
             centres[group, axis] = points[chosen, axis]
@@ -132,7 +134,7 @@ def _assign(points: Floats, apart: Ints, centres: Floats, labels: Ints) -> bool:
         least = np.inf
         for group in range(len(centres)):
             square = _square(points, point, centres, group)
-            if barred_for[group] != point and square < least - 1e-12:
+            if barred_for[group] != point and square < least - TIE:
                 least, labels[point] = square, group
         if least == np.inf:
             return False

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.core.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints, z_scores
 from samehand.core.evidence import Evidence, logit
 
 STRAY = 1.5  # in log-odds: how much worse than its author's other texts, or than a rival, a misfit does
@@ -42,7 +42,7 @@ def find_misfits(evidence: Evidence, author_of: Ints) -> dict[int, int | None]:
     if evidence.kind == "probability":
         log_odds = logit(evidence.scores.astype(float).clip(1e-9, 1 - 1e-9))
     else:
-        log_odds = (evidence.scores - evidence.scores.mean()) / (evidence.scores.std() + 1e-9)
+        log_odds = z_scores(evidence.scores)
     # A soft maximum, since a text need only resemble some of its author's others.
     lifts = np.exp(log_odds / 2)
     unlisted = float(lifts.min() if evidence.pairs is None else np.median(lifts))

@@ -33,7 +33,7 @@ class Merges(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Ladder:
+class Hierarchy:
     """The groups at every threshold."""
 
     ends: Ints
@@ -75,30 +75,32 @@ class Threshold(Partitioner):
     )
 
     def partition(self, evidence: Evidence, request: Request) -> Grouping:
-        ladder = self.ladder(evidence)
+        hierarchy = self.hierarchy(evidence)
         if request.authors is not None:
-            return Grouping(ladder.labels(request.authors))
+            return Grouping(hierarchy.labels(request.authors))
         clusteriness = self.clusteriness_for(evidence)
-        threshold = ladder.threshold(clusteriness)
+        threshold = hierarchy.threshold(clusteriness)
         details = {
             "clusteriness": clusteriness,
             "threshold": threshold,
-            "anchors": [ladder.cliff, ladder.diagonal],
+            "anchors": [hierarchy.cliff, hierarchy.diagonal],
         }
-        return Grouping(ladder.labels(ladder.count(threshold)), details=details)
+        return Grouping(hierarchy.labels(hierarchy.count(threshold)), details=details)
 
     def clusteriness_for(self, evidence: Evidence) -> float:
         if self.clusteriness is not None:
             return self.clusteriness
-        about = evidence.details
-        if about.get("median_length", SHORT) < SHORT:
+        if (about := evidence.affinity) is None:
+            return GENERAL
+        if about.median_length < SHORT:
             return self.for_short_texts
-        return PUBLISHED.get((about.get("language", ""), about.get("genre", "")), GENERAL)
+        return PUBLISHED.get((about.language or "", about.genre or ""), GENERAL)
 
-    def ladder(self, evidence: Evidence) -> Ladder:
+    def hierarchy(self, evidence: Evidence) -> Hierarchy:
         """From mhrnn's affinities; or from any scores, where a text has 1 with itself."""
         affinity, diagonal = evidence.scores.astype(float), 1.0
-        if (table := evidence.affinity) is not None:
+        if evidence.affinity is not None:
+            table = evidence.affinity.table
             affinity, diagonal = condense(table), float(np.median(table.diagonal()))
         order = np.argsort(-affinity, kind="stable")
         # Links of 0 with the first text join what sparse evidence leaves apart.
@@ -118,7 +120,7 @@ class Threshold(Partitioner):
         for merge in reversed(range(len(heights))):
             joining, root = merges.ends[merge]
             heights[merge] = above[joining] = above[root] = max(heights[merge], above[root])
-        return Ladder(merges.ends, heights, diagonal)
+        return Hierarchy(merges.ends, heights, diagonal)
 
     def heights(self, merges: Merges) -> Floats:
         raise NotImplementedError

@@ -18,7 +18,7 @@ from samehand.core.knowledge import Knowledge
 from samehand.core.version import __version__
 from samehand.diagnostics.confounds import collection_warnings
 from samehand.diagnostics.shared import shared_warnings
-from samehand.diagnostics.texts import caution
+from samehand.diagnostics.texts import text_warnings
 from samehand.pipeline.checks import check_answers, check_partitioner, check_resources, check_size
 from samehand.pipeline.grouping import form_groups
 from samehand.pipeline.methods import Method, build_method
@@ -113,7 +113,7 @@ def _conclude(work: tuple[Analysis, Method], run: Run) -> Analysis:
     corpus = analysis.corpus
     warnings = (
         *corpus.warnings,
-        *caution(analysis),
+        *text_warnings(analysis),
         *shared_warnings(analysis),
         *collection_warnings(corpus),
     )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from samehand.core.analysis import Analysis
-from samehand.core.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints, z_scores
 from samehand.core.evidence import shift_to_share, sigmoid
 
 LEANING = 1.5  # favours pairs a little above even odds, since a "yes" settles more than a "no"
@@ -50,7 +50,7 @@ def _open_pairs(analysis: Analysis, askable: bool = True) -> tuple[Ints, Ints, F
     first, second, chances = first[is_open], second[is_open], np.nan_to_num(analysis.scores[is_open])
     if analysis.evidence.kind != "probability" and len(chances):
         # Stand-ins for probabilities, as high on average as the groups imply.
-        z = 2 * (chances - chances.mean()) / (chances.std() + 1e-9)
+        z = 2 * z_scores(chances)
         share = np.mean(analysis.labels[first] == analysis.labels[second])
         chances = sigmoid(z + shift_to_share(z, float(share)))
     return first, second, chances

@@ -12,7 +12,7 @@ from samehand.questions.journal import UNDONE, WORDS, Journal
 from samehand.questions.next_pair import next_question
 
 
-class Interview:
+class Review:
     def __init__(self, analysis: Analysis, folder: Path) -> None:
         self.analysis = analysis
         self._journal = Journal(folder, analysis.corpus)

@@ -21,7 +21,7 @@ from samehand.core.errors import SamehandError
 from samehand.core.version import __version__
 from samehand.runtime.run import Run, checkpoint_name, write_checkpoint
 
-CONNECT_SECONDS = 5
+CONNECT_SECONDS = 5  # a scheduler answers at once or not at all, and Dask's default is half a minute
 CHECKPOINTS = "workers"  # inside the run's workdir
 
 _clients: dict[str, Any] = {}
@@ -29,7 +29,7 @@ _connecting = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
-class Parcel:
+class Opaque:
     """Dask searches tuples and lists for tasks of its own, but leaves this closed."""
 
     content: Any
@@ -50,7 +50,7 @@ class WorkerRun(Run):
 
 
 @dataclass(frozen=True, eq=False)
-class Luggage:
+class Broadcast:
     """What all the tasks of one map need. It reaches each worker once."""
 
     task: Callable[[Any, Run], Any]
@@ -101,16 +101,18 @@ def send(
     from distributed import KilledWorker, as_completed
 
     assert run.scheduler is not None
-    client, luggage = connect(run.scheduler), _pack(task, items, run)
+    client, broadcast = connect(run.scheduler), _pack(task, items, run)
     outcomes: list = [None] * len(items)
     futures: dict[Any, int] = {}
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             # As a task, not scattered data: the scheduler can then send it again when a worker dies.
-            opened = client.submit(_open, Parcel(luggage), pure=False)
-            parcels = [Parcel(item[len(luggage.shared) :] if luggage.shared else item) for item in items]
-            submitted = client.map(_work, parcels, [opened] * len(items), pure=False)
+            opened = client.submit(_open, Opaque(broadcast), pure=False)
+            arguments = [
+                Opaque(item[len(broadcast.shared) :] if broadcast.shared else item) for item in items
+            ]
+            submitted = client.map(_work, arguments, [opened] * len(items), pure=False)
         futures = {future: place for place, future in enumerate(submitted)}
         del submitted
         for future in as_completed(futures, loop=client.loop):
@@ -136,12 +138,12 @@ def send(
     return outcomes
 
 
-def _pack(task: Callable[[Any, Run], Any], items: Sequence[Any], run: Run) -> Luggage:
+def _pack(task: Callable[[Any, Run], Any], items: Sequence[Any], run: Run) -> Broadcast:
     first = items[0]
     is_shared = type(first) is tuple and all(type(item) is tuple and item[0] is first[0] for item in items)
     paths = {name: path for name in ("model", "controls") if isinstance(path := getattr(run, name), Path)}
     kept = sorted((run.workdir / CHECKPOINTS).glob("*.npz")) if run.workdir else []
-    return Luggage(
+    return Broadcast(
         task,
         first[:1] if is_shared else (),
         run.seed,
@@ -159,31 +161,31 @@ def _files_under(path: Path) -> dict[Path, bytes]:
     return {file.relative_to(path): file.read_bytes() for file in found}
 
 
-def _open(parcel: Parcel) -> Luggage:
-    return parcel.content
+def _open(argument: Opaque) -> Broadcast:
+    return argument.content
 
 
-def _work(parcel: Parcel, luggage: Luggage) -> Parcel:
+def _work(argument: Opaque, broadcast: Broadcast) -> Opaque:
     threadpool_limits(1)  # for good, since the worker's other threads are running tasks too
     run = WorkerRun(
-        seed=luggage.seed,
+        seed=broadcast.seed,
         jobs=1,
-        controls=luggage.controls,
-        reference=luggage.reference,
-        earlier=luggage.checkpoints,
+        controls=broadcast.controls,
+        reference=broadcast.reference,
+        earlier=broadcast.checkpoints,
     )
-    item = luggage.shared + parcel.content if luggage.shared else parcel.content
+    item = broadcast.shared + argument.content if broadcast.shared else argument.content
     with TemporaryDirectory(prefix="samehand-") as folder:
         places: dict[str, Any] = {}
-        for name, (path, files) in luggage.files.items():
+        for name, (path, files) in broadcast.files.items():
             places[name] = Path(folder, name, path.name)
             for inside, content in files.items():
                 (places[name] / inside).parent.mkdir(parents=True, exist_ok=True)
                 (places[name] / inside).write_bytes(content)
         try:
-            return Parcel((luggage.task(item, replace(run, **places)), run.new))
+            return Opaque((broadcast.task(item, replace(run, **places)), run.new))
         except SamehandError as error:
             message = str(error)
             for name, place in places.items():
-                message = message.replace(str(place), str(luggage.files[name][0]))
+                message = message.replace(str(place), str(broadcast.files[name][0]))
             raise SamehandError(message) from None

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy.spatial.distance import pdist
 
+from samehand.core import arrays
 from samehand.core.arrays import Floats
 from samehand.core.corpus import Corpus
 from samehand.core.errors import counted
@@ -36,10 +37,8 @@ class Delta(Scorer):
             nothing = np.zeros((len(uses), len(uses)))
             return Evidence(len(uses), condense(nothing), vectors=nothing[:, :1], warnings=(warning,))
         frequencies = np.array([[row[word] / max(row.total(), 1) for word in chosen] for row in uses])
-        varies = np.ptp(frequencies, axis=0) > 0
-        spread = np.where(varies, frequencies.std(axis=0, ddof=1), np.inf)
-        z_scores = (frequencies - frequencies.mean(axis=0)) / spread
-        distances = self._distances(z_scores) if varies.any() else pdist(z_scores)
+        z_scores = arrays.z_scores(frequencies, ddof=1)
+        distances = self._distances(z_scores) if z_scores.any() else pdist(z_scores)
         largest = 2.0 if self.distance == "cosine" else float(distances.max())
         few = f"Only {counted(len(chosen), 'word')} could be used, where mfw asks for {self.mfw:,}."
         return Evidence(

@@ -19,6 +19,10 @@ from samehand.scoring import Scorer
 
 MARKS = frozenset(string.punctuation)
 STOPS = ":;,.?!"
+COLUMNS_AT_ONCE = 2000  # made dense together: the common columns are too full for a sparse product
+ORDERS = range(2, 9)  # of the character n-grams, as in the winning system
+CODE_BITS = 21  # hold any Unicode character
+SHORT_WORD, LONG_WORD = 4, 6  # the winning system counts the words below and above these lengths
 _MARK = re.compile(f"([{re.escape(string.punctuation)}])")
 
 
@@ -35,8 +39,8 @@ class LogEntropy(Scorer):
             row |= {f"style figure {number}": value for number, value in enumerate(style_figures(text))}
         weights = log_entropy(count_table(rows, self.features))
         products = np.zeros((len(corpus), len(corpus)))
-        for start in range(0, weights.shape[1], 2000):  # the common columns are too full for a sparse product
-            part = weights[:, start : start + 2000].toarray()
+        for start in range(0, weights.shape[1], COLUMNS_AT_ONCE):
+            part = weights[:, start : start + COLUMNS_AT_ONCE].toarray()
             products += part @ part.T
         return Evidence(len(corpus), condense(cosines(products)), details={"features": weights.shape[1]})
 
@@ -49,10 +53,10 @@ def character_ngrams(texts: Sequence[str], most: int) -> list[dict[str, float]]:
     starts = np.flatnonzero(codes != ord("\n"))
     gram = codes[starts].astype(np.int64)
     rows: list[dict[str, float]] = [{} for _ in texts]
-    for n in range(2, 9):  # an n-gram's number comes from its prefix's number and its last character
+    for n in ORDERS:  # an n-gram's number comes from its prefix's number and its last character
         inside = codes[starts + n - 1] != ord("\n")
         starts = starts[inside]
-        _, first, gram, totals = np.unique_all(gram[inside] << 21 | codes[starts + n - 1])
+        _, first, gram, totals = np.unique_all(gram[inside] << CODE_BITS | codes[starts + n - 1])
         kept = np.argsort(-totals, kind="stable")[:most]
         names = np.array([joined[start : start + n] for start in starts[first[kept]].tolist()], dtype=object)
         table = sparse.csr_array((np.ones(len(gram)), (owner[starts], gram)), (len(texts), len(totals)))[
@@ -128,6 +132,6 @@ def style_figures(text: str) -> list[float]:
         characters / sentences,
         len(uses) / words,
         sum(count == 1 for count in uses.values()) / words,
-        sum(length < 4 for length in lengths) / words,
-        sum(length > 6 for length in lengths) / words,
+        sum(length < SHORT_WORD for length in lengths) / words,
+        sum(length > LONG_WORD for length in lengths) / words,
     ]

@@ -5,7 +5,7 @@ from typing import Any
 
 from samehand.core.analysis import Analysis
 from samehand.core.arrays import Array
-from samehand.core.evidence import Evidence, Term
+from samehand.core.evidence import Affinity, Evidence, Term
 from samehand.core.grouping import Grouping
 
 _EVIDENCE = {
@@ -13,8 +13,8 @@ _EVIDENCE = {
     "pairs": "evidence.pairs",
     "vectors": "evidence.vectors",
     "contributions": "evidence.contributions",
-    "affinity": "evidence.arrays.affinity",
 }
+_AFFINITY = "evidence.arrays.affinity"  # its table; the rest is among the details
 _GROUPING = {"labels": "grouping.labels", "scores": "grouping.scores", "alone": "grouping.alone"}
 
 # Prefixes. The scorer's state is what the others leave.
@@ -26,8 +26,9 @@ _PARTITIONER_STATE = "grouping.arrays."
 
 def name_arrays(analysis: Analysis) -> dict[str, Array]:
     evidence, grouping = analysis.evidence, analysis.grouping
-    named = {
+    named: dict[str, Any] = {
         "scored": analysis.scored,
+        _AFFINITY: evidence.affinity and evidence.affinity.table,
         **{key: getattr(evidence, name) for name, key in _EVIDENCE.items()},
         **{key: getattr(grouping, name) for name, key in _GROUPING.items()},
         **{_PER_TEXT + name: table for name, table in evidence.per_text.items()},
@@ -42,6 +43,9 @@ def read_evidence(record: Mapping[str, Any], arrays: Mapping[str, Array]) -> Evi
     """`record` is result.json."""
     left = dict(arrays)
     fields: dict[str, Any] = {name: left.pop(key, None) for name, key in _EVIDENCE.items()}
+    if _AFFINITY in left:
+        about = (record["evidence"]["details"][key] for key in ("language", "genre", "median_length"))
+        fields["affinity"] = Affinity(left.pop(_AFFINITY), *about)
     per_text, runs = _take(left, _PER_TEXT), _take(left, _ENSEMBLE)
     return Evidence(
         len(arrays["scored"]),

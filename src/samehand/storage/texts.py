@@ -17,6 +17,8 @@ from samehand.corpus.tables import open_tables
 from samehand.corpus.withheld import Withheld, fields_of
 from samehand.questions.accounts import join
 
+TEXT_COLUMNS = 5  # how many of a table's longest columns are tried as the texts
+
 
 def format_texts(corpus: Corpus) -> bytes:
     rows = (
@@ -111,7 +113,9 @@ def _text_columns(inputs: Sequence[Path], encoding: str | None) -> Iterator[str 
     for path in inputs:
         with suppress(SamehandError):  # it is no table
             for table in open_tables(path, lambda name: False, ReadOptions(encoding=encoding)):
-                yield from sorted(table.columns, key=lambda name: -sum(map(len, table.columns[name])))[:5]
+                yield from sorted(table.columns, key=lambda name: -sum(map(len, table.columns[name])))[
+                    :TEXT_COLUMNS
+                ]
 
 
 def _candidates(

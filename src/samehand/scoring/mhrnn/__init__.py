@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from samehand.core.arrays import Array
 from samehand.core.corpus import Corpus
 from samehand.core.errors import SamehandError
-from samehand.core.evidence import Evidence
+from samehand.core.evidence import Affinity, Evidence
 from samehand.core.settings import setting
 from samehand.runtime.run import Run, derive_seed
 from samehand.scoring import Scorer
@@ -131,15 +131,18 @@ class Mhrnn(Scorer):
             | {"controls": len(task.controls), "validation": result["validation"].tolist()}
             for task, result in zip(sound, results, strict=True)
         ]
+        about: dict[str, Any] = {
+            "language": language,
+            "genre": self.genre or corpus.genre,
+            "median_length": median(map(len, corpus.texts)),
+        }
         return Evidence(
             len(corpus),
             links.link_scores(affinity),
-            affinity=affinity,
+            affinity=Affinity(affinity, **about),
             state={"entropy": entropy, "excess": excess},
             details={
-                "language": language,
-                "genre": self.genre or corpus.genre,
-                "median_length": median(map(len, corpus.texts)),
+                **about,
                 "ensemble": ensemble.name,
                 "heads": len(sound[0].texts),
                 "networks": networks,
@@ -151,7 +154,7 @@ class Mhrnn(Scorer):
 def stages(evidence: Evidence) -> tuple[Array, Array, Array]:
     """The square table at each stage: cross-entropy, its excess over each text's difficulty, affinity."""
     assert evidence.affinity is not None
-    return evidence.state["entropy"], evidence.state["excess"], evidence.affinity
+    return evidence.state["entropy"], evidence.state["excess"], evidence.affinity.table
 
 
 def _check_size(corpora: Sequence[Corpus]) -> None:

@@ -13,8 +13,8 @@ CAPITAL, MASK = "¹", "°"
 OTHER_LETTER = "ª"  # like the capital's marker, it never survives NFKD, so no text holds one
 FEWEST_SYMBOLS = 12  # ten to warm up, one to read and one to predict
 MOST_SYMBOLS = 158  # with the mask and the stand-in for other letters, ten cache lines
-RARE = 2e-5
-DISCOUNTED = "+=<>|%"  # these count a quarter
+RARE = 2e-5  # of all characters; the cut that gives the sizes of Bagnall's alphabets
+DISCOUNTED, DISCOUNT = "+=<>|%", 0.25  # as in his code, each of these counts as so much of a character
 
 _MERGES = {"'": "‘’‚‛", '"': "“”„‟", "—": "‐‒–", "(": "[{", ")": "]}", "": "\r\v\f\x85\u2028\xad\ufeff\\_°"}
 _MERGED = {character: merged for merged, characters in _MERGES.items() for character in characters}
@@ -59,7 +59,7 @@ def learn_alphabet(texts: Iterable[str]) -> set[str]:
     kept = [
         character
         for character, count in counts.items()
-        if character.isalpha() or count * (0.25 if character in DISCOUNTED else 1) >= least
+        if character.isalpha() or count * (DISCOUNT if character in DISCOUNTED else 1) >= least
     ]
     always = _ALWAYS_KEPT & counts.keys()
     ranked = sorted(set(kept) - always, key=lambda character: (-counts[character], character))

@@ -10,10 +10,11 @@ from samehand.features.shared import find_shared
 from samehand.scoring.mhrnn.alphabet import long_enough
 from samehand.scoring.mhrnn.ensembles import language_code
 
-SHORTEST_BYTES = 200
+SHORTEST_BYTES = 200  # a shorter control teaches its head next to nothing
 LONGEST = 30_000  # characters; the rest of a longer control would only cost time
 FEWEST = 4  # two for validation, and two for heads
-FEW = 20
+FEW = 20  # a quarter of what the published networks had
+SAMPLED_TEXTS, SAMPLED_CHARACTERS = 100, 500  # enough to tell a script or a language
 LEAST_OWN = 0.6  # of a control, outside the passages that it shares; one with less is a copy
 LIKENESS = 0.5  # the least share of their characters that controls have in common with the texts
 
@@ -78,7 +79,9 @@ def _overlap(first: Sequence[str], second: Sequence[str], length: int) -> float:
     """The share of their character n-grams that samples of two sets of texts have in common."""
     counts = []
     for texts in (first, second):
-        sample = " ".join(text[:500] for text in texts[:: len(texts) // 100 + 1]).lower()
+        sample = " ".join(
+            text[:SAMPLED_CHARACTERS] for text in texts[:: len(texts) // SAMPLED_TEXTS + 1]
+        ).lower()
         counts.append(Counter(sample[at : at + length] for at in range(len(sample) - length + 1)))
     (one, other), totals = counts, [count.total() for count in counts]
     return sum(min(one[gram] / totals[0], other[gram] / totals[1]) for gram in one)

@@ -8,6 +8,8 @@ from samehand.core.arrays import Floats, Ints
 from samehand.scoring.mhrnn.products import MOST_BITS, combine, exponentiate, inlined, routine
 from samehand.scoring.mhrnn.simd import LANES, at_least, load, padded_zeros, sqrt, store
 
+LARGEST_PRODUCT = 1e250  # leaves room for one more factor below the largest float
+
 
 class States(NamedTuple):
     """Hidden states, one a row, as the rows of the weights that they select.
@@ -77,7 +79,7 @@ def add_costs(
         head, product = heads[chosen[place]], 1.0
         for row in rows:
             product *= min(predict(head, states, row, targets[row], odds), 2.0**MOST_BITS)
-            if product > 1e250:  # one logarithm serves hundreds of symbols
+            if product > LARGEST_PRODUCT:  # one logarithm serves hundreds of symbols
                 bits[place] += np.log2(product)
                 product = 1.0
         bits[place] += np.log2(product)

@@ -5,6 +5,10 @@ import numpy as np
 from samehand.core.arrays import Floats
 from samehand.core.evidence import condense
 
+LEAST_SQUARES = 1e-8  # keeps a head with no excess from dividing by 0
+LARGEST_EXPONENT = 40  # keeps an affinity finite
+TOP_SCORE = 0.999999  # as in Bagnall's code
+
 
 def excess_entropy(entropy: Floats, difficulty: Floats | None) -> Floats:
     """How much worse each head (column) reads each text (row) than anybody would.
@@ -26,9 +30,10 @@ def _mean_of_others(table: Floats) -> Floats:
 
 def affinities(excess: Floats) -> Floats:
     """A symmetric table, higher for texts that suit each other's heads."""
-    scaled = excess / np.maximum(np.sum(excess**2, axis=0), 1e-8)  # damps a head that has memorised its text
-    return np.exp(np.clip(-(scaled + scaled.T) / 2, -40, 40))
+    # Dividing damps a head that has memorised its text.
+    scaled = excess / np.maximum(np.sum(excess**2, axis=0), LEAST_SQUARES)
+    return np.exp(np.clip(-(scaled + scaled.T) / 2, -LARGEST_EXPONENT, LARGEST_EXPONENT))
 
 
 def link_scores(affinity: Floats) -> Floats:
-    return condense(0.999999 * (affinity - affinity.min()) / (np.ptp(affinity) or 1))
+    return condense(TOP_SCORE * (affinity - affinity.min()) / (np.ptp(affinity) or 1))

@@ -11,9 +11,10 @@ from samehand.scoring.mhrnn.forward import States, add_costs, copy_state, read
 from samehand.scoring.mhrnn.simd import padded_zeros
 
 WARM_UP = 10  # symbols at the start of a text after which nothing is predicted
-STREAMS = 8
-LEAK_DECAY = 0.9
-FIRST_SQUARES = 100
+STREAMS = 8  # stretches of text read side by side; more would leave fewer updates in an epoch
+LEAK_DECAY = 0.9  # each epoch, of the chance that a text trains another's head; as in Bagnall's code
+FIRST_SQUARES = 100  # where AdaGrad's sums start, in his code
+NEVER = -1e4  # the logit of the padding, which is no symbol
 ZERO_SHARE = 0.7  # of the initial weights
 NOISE_POOL = 8192  # drawing every unit's noise anew would take longer than the rest of its step
 UPDATES_AT_ONCE = 64  # between two noise pools, and two chances to stop
@@ -32,10 +33,10 @@ class Network:
         for squares in self.squares:
             squares.fill(FIRST_SQUARES)
         if not design.from_zero:
-            reach = np.sqrt(6 / (hidden + 1))
+            reach = np.sqrt(6 / (hidden + 1))  # as in Glorot's uniform initialisation
             for layer in (self.weights.shared[:, :hidden], *self.weights.heads[:, :, :symbols]):
                 layer[:] = rng.uniform(-reach, reach, layer.shape) * (rng.random(layer.shape) >= ZERO_SHARE)
-        self.weights.heads[:, hidden, symbols:] = -1e4  # the padding is never predicted
+        self.weights.heads[:, hidden, symbols:] = NEVER
         self.scratch = Scratch.make(self.weights, streams, design.chunk)
 
     def lay_out(self, texts: Sequence[Ints]) -> Ints:

@@ -20,7 +20,10 @@ from samehand.scoring.mhrnn.simd import (
     zeros,
 )
 
-RATE = 0.125
+RATE = 0.125  # AdaGrad's, as in Bagnall's code
+LOG2_E = 1.4426950408889634
+FEWEST_BITS = -40  # a floor that keeps slow subnormal numbers away
+ROUNDER = 1.5 * 2**23 + 127  # added to a 32-bit float, leaves its whole part in the low bits, as an exponent
 MOST_BITS = 100  # the cost of a symbol whose probability is below 1e-30
 
 # These allocate nothing, and counting references to each row would cost more than their arithmetic.
@@ -43,7 +46,7 @@ def _combine_columns(matrix: Floats, units: Ints, values: Floats, out: Floats, a
 
 @inlined
 def combine(matrix: Floats, units: Ints, values: Floats, out: Floats) -> None:
-    """out = values @ matrix[units]"""
+    """out = values @ matrix[units], in widths that are constants, so that the sums stay in registers."""
     at = 0
     while at < len(out):
         left = len(out) - at
@@ -109,10 +112,11 @@ def exponentiate(logits: Floats, target: int) -> float:
     """Replace the logits by exp(logit - the target's), and return their sum: 1 / the target's probability."""
     reference, sums = logits[target], zeros(LANES)
     for at in range(0, len(logits), LANES):
-        bits = (load(logits, at, LANES) - reference) * 1.4426950408889634
-        bits = at_most(at_least(bits, -40), MOST_BITS)  # the floor keeps slow subnormal numbers away
-        rounded = bits + (1.5 * 2**23 + 127)  # its lowest bits are now the whole part, as an exponent
-        rest = bits - (rounded - (1.5 * 2**23 + 127))
+        bits = (load(logits, at, LANES) - reference) * LOG2_E
+        bits = at_most(at_least(bits, FEWEST_BITS), MOST_BITS)
+        rounded = bits + ROUNDER
+        rest = bits - (rounded - ROUNDER)
+        # A polynomial for 2 to the power of `rest`, which is from -0.5 to 0.5.
         power = (((1.3276472e-3 * rest + 9.6755413e-3) * rest + 5.5507133e-2) * rest + 0.2402212) * rest
         power = ((power + 0.69314697) * rest + 1) * as_exponent(rounded)
         store(logits, at, power)

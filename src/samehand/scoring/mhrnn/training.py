@@ -14,9 +14,11 @@ from samehand.scoring.mhrnn.alphabet import FEWEST_SYMBOLS, encode, mask_rare_wo
 from samehand.scoring.mhrnn.ensembles import Design
 from samehand.scoring.mhrnn.network import Network
 
-MOST_EPOCHS = 100
+MOST_EPOCHS = 100  # a backstop: validation ends training sooner
 DIVERGED = 6.0  # bits per symbol; more for an alphabet in which blind guesses cost about as much
 VALIDATION_SYMBOLS = 5000  # held out of the texts themselves when there are no controls
+MOST_HELD_OUT = 10  # one part in so many of a text
+USEFUL_END = 100  # symbols; of a shorter end, the warm-up would take too much
 CHECKPOINT_VERSION = 1
 
 
@@ -98,7 +100,10 @@ def _hold_out(texts: list[Ints], rng: np.random.Generator) -> tuple[list[Ints], 
     for number in rng.permutation(len(texts)):
         text = texts[number]
         cut = min(
-            len(text) // 10, len(text) - FEWEST_SYMBOLS, max(100, VALIDATION_SYMBOLS // len(texts)), wanted
+            len(text) // MOST_HELD_OUT,
+            len(text) - FEWEST_SYMBOLS,
+            max(USEFUL_END, VALIDATION_SYMBOLS // len(texts)),
+            wanted,
         )
         taught[number], end = np.split(text, [len(text) - cut])
         ends.append(end)

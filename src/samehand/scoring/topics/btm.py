@@ -12,7 +12,7 @@ from scipy.special import gammaln
 
 from samehand.core.arrays import Array, Floats, Ints
 from samehand.core.settings import setting
-from samehand.features.words import tokenise, words
+from samehand.features.words import treebank_tokens, words
 from samehand.scoring.topics.bags import Bags, Topics
 from samehand.scoring.topics.draws import INDEX, lean_kernel, uniform
 from samehand.scoring.topics.model import TopicModel
@@ -29,7 +29,7 @@ class Btm(TopicModel):
 
     def bags(self, texts: Sequence[str]) -> Bags:
         return Bags.of(
-            [tokenise(text) if self.punctuation else words(text) for text in texts], self.stop_words
+            [treebank_tokens(text) if self.punctuation else words(text) for text in texts], self.stop_words
         )
 
     def start(self, bags: Bags, seed: int) -> BtmChain:

@@ -13,7 +13,9 @@ from samehand.scoring.topics.draws import lean_kernel, uniform
 from samehand.scoring.topics.moves import move_table, move_tokens, seat_tokens
 from samehand.scoring.topics.seating import ALPHA, GAMMA, Constants, Seating
 
-SHUFFLE_EVERY = 10
+SHUFFLE_EVERY = 10  # iterations between new orders of the texts and their words
+ALPHA_STEPS = 20  # of the auxiliary-variable sampler, which needs several to forget where it began
+LEAST_CONCENTRATION = 1e-100  # a gamma draw can underflow to 0, which has no logarithm
 
 
 @lean_kernel
@@ -101,12 +103,12 @@ def _resample(s: Seating, c: Constants) -> None:
     rate = 1 - math.log(np.random.beta(s.concentrations[GAMMA] + 1, tables))
     shape = c.shape + topics - 1
     shape += np.random.random() * (shape + tables * rate) < shape
-    s.concentrations[GAMMA] = max(np.random.gamma(shape, 1 / rate), 1e-100)
-    for _ in range(20):
+    s.concentrations[GAMMA] = max(np.random.gamma(shape, 1 / rate), LEAST_CONCENTRATION)
+    for _ in range(ALPHA_STEPS):
         shape, rate, alpha = c.shape + tables, 1.0, s.concentrations[ALPHA]
         for text in range(len(s.order)):
             length = s.starts[text + 1] - s.starts[text]
             if length > 0:
                 rate -= math.log(np.random.beta(alpha + 1, length))
                 shape -= np.random.random() * (length + alpha) < length
-        s.concentrations[ALPHA] = max(np.random.gamma(shape, 1 / rate), 1e-100)
+        s.concentrations[ALPHA] = max(np.random.gamma(shape, 1 / rate), LEAST_CONCENTRATION)

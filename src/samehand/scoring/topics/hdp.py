@@ -9,14 +9,14 @@ from typing import Any, Literal
 import numpy as np
 
 from samehand.core.settings import setting
-from samehand.features.words import tokenise
+from samehand.features.words import treebank_tokens
 from samehand.runtime.run import Run
 from samehand.scoring.topics.bags import Bags
 from samehand.scoring.topics.hdp_chain import PRIORS, HdpChain
 from samehand.scoring.topics.model import STATES, Job, TopicModel, visit
 
 HELD_OUT = 10  # one token in this many
-TRIAL_ITERATIONS = 1000
+TRIAL_ITERATIONS = 1000  # for each prior that `auto` tries: a tenth of a default run
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,12 @@ class Hdp(TopicModel):
     resample: bool = setting(False, "Resample both concentrations at every iteration.")
 
     def bags(self, texts: Sequence[str]) -> Bags:
-        return Bags.of([tokenise(text) for text in texts])
+        return Bags.of([treebank_tokens(text) for text in texts])
 
     def start(self, bags: Bags, seed: int) -> HdpChain:
         return HdpChain(bags, PRIORS[self.prior], self.resample, seed)
 
-    def settle(self, bags: Bags, seed: int, run: Run) -> tuple[Hdp, dict[str, Any]]:
+    def choose_settings(self, bags: Bags, seed: int, run: Run) -> tuple[Hdp, dict[str, Any]]:
         if self.prior != "auto":
             return self, {"prior": self.prior}
         models = {name: replace(self, prior=name) for name in PRIORS}  # type: ignore[arg-type]

@@ -21,8 +21,10 @@ from samehand.scoring.topics.bags import Bags, Topics
 BURN_IN = 0.2  # the share of iterations left out of an average
 STATES = 200  # how many states an average takes from each chain
 MOVES_AT_A_TIME = 20_000_000  # under a second, after which Ctrl-C is heard
-MOST_DIMENSIONS = 100
-TOP_WORDS = 10
+MOST_DIMENSIONS = 100  # kept of several runs' vectors laid side by side, so that they stay small
+TOP_WORDS = 10  # listed for each topic, as is usual
+LEAST_WORK = 1000  # moves that even the smallest iteration is taken to cost
+STEPS_FOR_A_BAR = 5  # a shorter chain is over before a bar could be read
 
 
 class Chain(Protocol):
@@ -57,14 +59,14 @@ class TopicModel(Scorer):
     def start(self, bags: Bags, seed: int) -> Chain:
         raise NotImplementedError
 
-    def settle(self, bags: Bags, seed: int, run: Run) -> tuple[TopicModel, dict[str, Any]]:
+    def choose_settings(self, bags: Bags, seed: int, run: Run) -> tuple[TopicModel, dict[str, Any]]:
         """The model with every open setting chosen for these texts, and details of the choice."""
         return self, {}
 
     def score_one(self, corpus: Corpus, run: Run) -> Evidence:
         bags, seed = self.bags(corpus.texts), derive_seed(run.seed, corpus.hashes)
         if len(bags.words):
-            model, details = self.settle(bags, seed, run)
+            model, details = self.choose_settings(bags, seed, run)
             jobs = [Job(model, bags, derive_seed(seed, n)) for n in range(self.ensemble * self.chains)]
             chains = run.map(_sample, jobs, "Chains" if len(jobs) > 1 else "")
         else:
@@ -117,8 +119,8 @@ class TopicModel(Scorer):
 def visit(chain: Chain, iterations: int, states: int, run: Run) -> Iterator[None]:
     """Run the chain, pausing at so many states, evenly spread from the end of the burn-in to the last."""
     pauses = np.linspace(iterations, BURN_IN * iterations, states, endpoint=False)
-    step, done = max(1, MOVES_AT_A_TIME // max(chain.work, 1000)), 0
-    progress = run.progress if iterations > 5 * step else Progress()
+    step, done = max(1, MOVES_AT_A_TIME // max(chain.work, LEAST_WORK)), 0
+    progress = run.progress if iterations > STEPS_FOR_A_BAR * step else Progress()
     with progress.bar("Sampling topics", iterations) as advance:
         for pause in np.unique(np.ceil(pauses).astype(int)).tolist():
             while done < pause:

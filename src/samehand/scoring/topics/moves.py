@@ -8,7 +8,8 @@ import numpy as np
 from samehand.scoring.topics.draws import Index, lean_kernel, uniform
 from samehand.scoring.topics.seating import ALPHA, GAMMA, Constants, Seating
 
-DECAY = np.exp(-np.arange(64.0))
+DEEPEST = 63.0  # log-weights further below the highest add nothing to a sum
+DECAY = np.exp(-np.arange(DEEPEST + 1))
 
 
 @lean_kernel
@@ -218,7 +219,7 @@ def _draw_by_log_fits(s: Seating, c: Constants, own: Index, highest: float) -> I
     top, draw, rivals = np.intp(s.top[0]), uniform(s.stream), 0.0
     for topic in range(top + 1):
         tables = s.topic_tables[topic] if topic < top else np.uint32(1)
-        rivals += (topic != own) * tables * DECAY[np.uintp(min(highest - c.topic_weights[topic], 63.0))]
+        rivals += (topic != own) * tables * DECAY[np.uintp(min(highest - c.topic_weights[topic], DEEPEST))]
     weight = s.topic_tables[own]
     if c.topic_weights[own] == highest and rivals < draw * weight and draw * (weight + rivals) < weight:
         return own

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from samehand.core.arrays import Array, Floats, Ints
 
-ALPHA, GAMMA = 0, 1
+ALPHA, GAMMA = 0, 1  # places in `concentrations`: the texts' own, and the collection's
 
 
 class Seating(NamedTuple):

@@ -22,11 +22,11 @@ def evaluate(answers: Path, truth: Path) -> dict[str, Any]:
             raise SamehandError(f"{path} does not exist. Check the path.")
     warnings: list[str] = []
     if (truth / "info.json").exists():
-        rows = _judge_dataset(answers, truth, warnings)
+        rows = _measure_dataset(answers, truth, warnings)
     elif truth.name == "truth" and (truth.parent / "info.json").exists():
-        rows = _judge_dataset(answers, truth.parent, warnings)
+        rows = _measure_dataset(answers, truth.parent, warnings)
     else:
-        rows = [_judge_result(answers, truth, warnings)]
+        rows = [_measure_result(answers, truth, warnings)]
     by_group = defaultdict(list)
     for row in rows:
         by_group[row["language"], row["genre"]].append(row)
@@ -37,7 +37,7 @@ def evaluate(answers: Path, truth: Path) -> dict[str, Any]:
     return _means(rows) | {"groups": groups, "problems": rows, "warnings": warnings}
 
 
-def _judge_dataset(answers: Path, dataset: Path, warnings: list[str]) -> list[dict[str, Any]]:
+def _measure_dataset(answers: Path, dataset: Path, warnings: list[str]) -> list[dict[str, Any]]:
     rows, unanswered, partial = [], [], []
     problems = pan.list_problems(dataset)
     for problem in problems:
@@ -67,7 +67,7 @@ def _judge_dataset(answers: Path, dataset: Path, warnings: list[str]) -> list[di
     return rows
 
 
-def _judge_result(answers: Path, table: Path, warnings: list[str]) -> dict[str, Any]:
+def _measure_result(answers: Path, table: Path, warnings: list[str]) -> dict[str, Any]:
     analysis = storage.load(answers)
     author = _read_authors(table)
     ids = [str(document) for document in analysis.corpus.ids]
