@@ -45,8 +45,9 @@ def test_results_count_what_was_skipped_and_ids_round_trip(samehand_command, sto
 
 def test_plain_text_needs_no_heavy_import(store):
     script = (
-        "import pathlib, sys; from samehand.corpus import read_corpus, traps;"
-        "traps.collection_warnings(read_corpus([pathlib.Path(sys.argv[1])])); print(*sys.modules)"
+        "import pathlib, sys; from samehand.corpus import read_corpus;"
+        "from samehand.diagnostics import confounds;"
+        "confounds.collection_warnings(read_corpus([pathlib.Path(sys.argv[1])])); print(*sys.modules)"
     )
     loaded = subprocess.check_output(
         [sys.executable, "-c", script, store({"a.txt": TEXT})], text=True

@@ -98,7 +98,7 @@ def test_odd_collections_get_finite_answers(texts, monkeypatch):
     monkeypatch.setattr(large, "MOST_DENSE", 100)
     odd = samehand.cluster(texts)
     assert all(0 <= value <= 1 for value in [*odd.confidence, odd.score(0, 299), odd.score(17, 140)])
-    assert len(set(regroup(odd._analysis, Knowledge(7)).labels)) == 7
+    assert len(set(regroup(odd._analysis, Knowledge(7)).labels)) == min(7, len(odd._analysis.scored))
 
 
 def test_style_alone_uses_no_topic_and_a_model_is_declined(crowd):

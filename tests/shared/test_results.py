@@ -75,6 +75,7 @@ def test_copies_join_their_originals_and_change_nothing_else(plain):
 def test_identical_texts_are_one_group(tmp_path):
     result = samehand.cluster([TEXTS[0]] * 100, authors=2)
     assert result.clusters == [list(range(100))] and result.confidence == [1] * 100
+    assert any("cannot be 2 authors" in warning for warning in result.warnings)
     result.save(tmp_path)
     assert "100 texts" in str(result.explain(5)) and result.next_question() is None
 

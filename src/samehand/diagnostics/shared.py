@@ -29,9 +29,15 @@ def shared_warnings(analysis: Analysis) -> Iterator[str]:
         )
 
 
-def parted_copies(analysis: Analysis) -> Iterator[str]:
+def answers_against_copies(analysis: Analysis) -> Iterator[str]:
     if not analysis.shared.excluded:
         return
+    authors = analysis.knowledge.authors
+    if authors and authors > (distinct := analysis.constraints.select(analysis.scored).block_count):
+        yield (
+            f"There cannot be {authors:,} authors: without copies and quotations, "
+            f"there is only room for {distinct:,}."
+        )
     parted = analysis.shared.originals.keys() - set(analysis.copies[0].tolist())
     if sets := [one for one in analysis.shared.copies if not parted.isdisjoint(one)]:
         yield (

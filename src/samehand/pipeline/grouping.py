@@ -9,7 +9,7 @@ from samehand.core.arrays import renumber
 from samehand.core.errors import SamehandError
 from samehand.core.grouping import Grouping
 from samehand.diagnostics.confounds import grouping_warnings
-from samehand.diagnostics.shared import parted_copies
+from samehand.diagnostics.shared import answers_against_copies
 from samehand.diagnostics.signatures import signature_warnings
 from samehand.partition import Request
 from samehand.partition.pruning import keep_sure
@@ -29,7 +29,7 @@ def form_groups(analysis: Analysis, method: Method) -> Analysis:
         *grouping.warnings,
         *confounds,
         *signature_warnings(analysis, misfits),
-        *parted_copies(analysis),
+        *answers_against_copies(analysis),
     )
     return replace(analysis, grouping=replace(grouping, warnings=warnings), misfits=tuple(misfits))
 
