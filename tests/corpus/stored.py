@@ -5,6 +5,7 @@ import textwrap
 import zipfile
 from email.message import EmailMessage
 from html import escape
+from urllib.parse import quote
 
 import docx
 from docx.oxml import parse_xml
@@ -122,10 +123,10 @@ def rtf(paragraphs):
     ).encode()
 
 
-def pdf_of(pages, trailer=""):
-    """Each page is a list of (x, y, text), set in Courier."""
+def pdf_of(pages, trailer="", meanings=None):
+    """Each page is a list of (x, y, text), set in Courier. `meanings` maps its letters to others."""
     objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Courier"]
-    objects[2] += "/Encoding/WinAnsiEncoding>>"
+    objects[2] += f"/Encoding/WinAnsiEncoding{f'/ToUnicode {4 + 2 * len(pages)} 0 R' if meanings else ''}>>"
     for lines in pages:
         shown = (f"BT/F 10 Tf {x} {y} Td<{text.encode('cp1252').hex()}>Tj ET" for x, y, text in lines)
         drawn = " ".join(shown) or "q 500 0 0 700 0 0 cm BI/W 1/H 1/BPC 8/CS/G/F/AHx ID 80> EI Q"
@@ -134,6 +135,12 @@ def pdf_of(pages, trailer=""):
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects)} 0 R"
             "/Resources<</Font<</F 3 0 R>>>>>>"
         )
+    if meanings:
+        pairs = " ".join(
+            f"<{ord(code):02x}><{text.encode('utf-16-be').hex()}>" for code, text in meanings.items()
+        )
+        table = f"begincmap {len(meanings)} beginbfchar {pairs} endbfchar endcmap"
+        objects.append(f"<</Length {len(table)}>>stream\n{table}\nendstream")
     kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
     objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
     body = "".join(f"{number} 0 obj\n{value}\nendobj\n" for number, value in enumerate(objects, 1))
@@ -154,6 +161,94 @@ def pdf(paragraphs):
             for number, page in enumerate(pages, 1)
         ]
     )
+
+
+def epub_of(pages, spine=None, guide="", more=()):
+    """`pages` maps a file's name to its body. Their names sort against the order of the spine."""
+    items = "".join(
+        f'<item id="{n}" href="../text/{quote(name)}" media-type="application/xhtml+xml"/>'
+        for n, name in enumerate(pages)
+    )
+    spine = spine or "".join(f'<itemref idref="{n}"/>' for n in range(len(pages)))
+    book = (
+        '<package xmlns:dc="dc" xmlns:opf="opf"><metadata><dc:title>Ferries</dc:title>'
+        '<dc:creator opf:role="trl">Bob</dc:creator><dc:creator>Ann</dc:creator></metadata>'
+        f"<manifest>{items}</manifest><spine>{spine}</spine><guide>{guide}</guide></package>"
+    )
+    head = '<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml"><head><title/></head>'
+    return zipped(
+        {
+            "mimetype": "application/epub+zip",
+            "META-INF/container.xml": '<container><rootfile full-path="book/book.opf"/></container>',
+            "book/book.opf": book,
+            **{f"text/{name}": f"{head}<body>{body}</body></html>" for name, body in pages.items()},
+            **dict(more),
+        }
+    )
+
+
+def epub(paragraphs):
+    page = '<span epub:type="pagebreak" title="2"/><p>{}<a epub:type="noteref" href="#n">1</a></p>'
+    return epub_of({f"part {9999 - n}.xhtml": page.format(escape(text)) for n, text in enumerate(paragraphs)})
+
+
+def mht(paragraphs):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "<Saved by Blink>", "Ferries"
+    message.set_content(
+        html(paragraphs).decode("cp1252"), subtype="html", charset="utf-8", cte="quoted-printable"
+    )
+    message.add_related(b"GIF89a", "image", "gif")
+    message.add_related("<p>Buy now</p>", subtype="html")
+    return bytes(message)
+
+
+def sgml(paragraphs):
+    body = "".join(
+        f"<P><s n={n}>{textwrap.fill(escape(text))}\n<pb n={n}>\n" for n, text in enumerate(paragraphs)
+    )
+    return f"<!DOCTYPE tei.2 SYSTEM>\n<TEI.2><teiHeader><p>Edited<text>{body}".replace(
+        "é", "&eacute;"
+    ).encode()
+
+
+def alto(paragraphs):
+    def block(text):
+        lines = (
+            "<SP/>".join(f'<String CONTENT="{escape(word)}"/>' for word in line.split())
+            for line in textwrap.wrap(text)
+        )
+        return f"<TextBlock>{''.join(f'<TextLine>{line}</TextLine>' for line in lines)}</TextBlock>"
+
+    page = f"<TopMargin>{block('Ferries 2')}</TopMargin><PrintSpace>{''.join(map(block, paragraphs))}</PrintSpace>"
+    return f"<alto><Description>pixel</Description><Layout><Page>{page}</Page></Layout></alto>".encode()
+
+
+def page_xml(paragraphs):
+    def region(number, text, kind="paragraph"):
+        said = "<TextEquiv><Unicode>{}</Unicode></TextEquiv>".format
+        lines = "".join(f"<TextLine>{said(escape(line))}</TextLine>" for line in textwrap.wrap(text))
+        return f'<TextRegion id="r{number}" type="{kind}">{lines}{said(escape(text))}</TextRegion>'
+
+    order = "".join(f'<RegionRefIndexed index="{n}" regionRef="r{n}"/>' for n in range(len(paragraphs)))
+    regions = [region("x", "Ferries", "header"), *(region(n, text) for n, text in enumerate(paragraphs))]
+    return (
+        f"<PcGts><Page><ReadingOrder><OrderedGroup>{order}</OrderedGroup></ReadingOrder>"
+        f"{''.join(reversed(regions))}</Page></PcGts>"
+    ).encode()
+
+
+def subtitles(paragraphs, head="", point=","):
+    cues, second = [], 0
+    for text in paragraphs:
+        for line in textwrap.wrap(escape(text, quote=False), 70):
+            times = (
+                f"{at // 3600:02}:{at // 60 % 60:02}:{at % 60:02}{point}000" for at in (second, second + 2)
+            )
+            cues.append(f"{len(cues) + 1}\n{' --> '.join(times)}\n<i>{textwrap.fill(line, 40)}</i>\n")
+            second += 2
+        second += 3
+    return (head + "\n".join(cues)).replace("\n", "\r\n").encode()
 
 
 def mail(paragraphs):
@@ -212,5 +307,12 @@ DOCUMENTS = {
     "a.odt": odt,
     "a.rtf": rtf,
     "a.pdf": pdf,
+    "a.epub": epub,
+    "a.mht": mht,
+    "a.sgm": sgml,
+    "alto.xml": alto,
+    "page.xml": page_xml,
+    "a.srt": subtitles,
+    "a.vtt": lambda paragraphs: subtitles(paragraphs, "WEBVTT\n\nNOTE by Bob\n\n", "."),
     "a.eml": mail,
 }

@@ -53,6 +53,7 @@ def authors_part(text: str, leave_out: Callable[[str, str], None] = lambda reaso
         leave_out(reason, " ".join(re.findall(pattern, text)))
         text = re.sub(pattern, "", text)
     paragraphs = _without_credits(re.split(r"(?<=\n\n)(?!\n)", text.lstrip("\n")))
+    leave_out("credits", text[: len(text) - sum(map(len, paragraphs))])
     text = "".join(_without_transcribers_notes(paragraphs, leave_out))
     text = re.sub(_BOLD, r"\1", re.sub(f"{_MARKS}|{_ITALICS}", "", text))
     return text.replace("[oe]", "œ").replace("[OE]", "Œ")

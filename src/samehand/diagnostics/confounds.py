@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from samehand.core.arrays import Ints
 from samehand.core.corpus import WHOLE, Corpus
 from samehand.core.errors import counted, name_some
-from samehand.corpus.languages import LANGUAGES, count_common_words, main_script
+from samehand.corpus.languages import COMMON_WORDS, count_common_words, main_script
 
 SAMPLE = 2000  # texts that are looked at, of a larger collection
 GLANCE, LOOK = 300, 3000  # characters: first of every text, then of one that seems out of place
@@ -81,7 +81,7 @@ def _language(text: str, presumed: str | None = None) -> str | None:
     script = main_script(text)
     if script not in ("Latin", "Cyrillic"):
         return script
-    words = count_common_words(text, shortest=2)  # single letters are also chat's abbreviations
+    words = count_common_words(text)
     best = min(words, key=lambda name: (-words[name], name), default="")
     if words[best] >= (max(5, 1.8 * words[presumed] + 2) if presumed else 3):
         return best
@@ -91,7 +91,7 @@ def _language(text: str, presumed: str | None = None) -> str | None:
 
 
 def _is_in_latin_script(language: str) -> bool:
-    return LANGUAGES[language].is_latin if language in LANGUAGES else "Latin" in language
+    return main_script(COMMON_WORDS[language]) == "Latin" if language in COMMON_WORDS else "Latin" in language
 
 
 def _garbled(corpus: Corpus, sample: Sequence[int]) -> list[str]:

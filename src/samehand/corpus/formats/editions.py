@@ -16,20 +16,24 @@ from samehand.corpus.formats.trees import (
     UNSEEN,
     Element,
     Rules,
+    is_a,
     leave_out_the_rest,
     name,
     outermost,
     parse_xml,
+    words_of,
 )
 from samehand.corpus.formats.web import decode_markup, html_prose
+from samehand.corpus.limits import Unreadable
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source
 
 _APPARATUS = dict.fromkeys(("header", "cesheader", "meta", "metadata", "info", "script", "style"), UNSEEN)
 _APPARATUS |= {"footer": "running heads", "footnote": "notes"}
+_COMMON_NAMES = {"desc", "event", "incident", "index", "set", "sound", "stage", "tech", "view"}  # outside TEI
 _INLINE = {"hi", "em", "emph", "emphasis", "i", "b", "u", "strong", "span", "a", "name", "q", "s", "w", "pc"}
 _INLINE |= {"c", "choice", "app", "subst"}
-_CONTAINERS = ("body", "text", "stext", "content")
+_CONTAINERS = ("body", "text", "stext", "wtext", "content")
 
 
 def read_xml(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
@@ -44,6 +48,8 @@ def read_xml(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
         batch.add(opendocument.odf_prose([root], batch))
     elif "schemas.microsoft.com/office" in root.tag and word.has_body(root):
         batch.add(word.flat_prose(root, batch))
+    elif name(root) == "mets":
+        raise Unreadable("it only lists the pages of a scan. Give their ALTO or PAGE files")
     elif name(root) == "alto":
         batch.format = "alto"
         batch.add(scans.alto_prose(root, batch))
@@ -93,7 +99,9 @@ def _schemaless(root: Element, edition: Edition, batch: Batch) -> tei.Work:
         return ("", "") if name(element) == "u" else edition.marks(element)
 
     def why_not(element: Element) -> str | None:
-        return None if element in edition.kept else _APPARATUS.get(name(element)) or edition.why_not(element)
+        if element in edition.kept or element in edition.dropped:
+            return edition.why_not(element)
+        return _APPARATUS.get(name(element)) or (None if name(element) in _COMMON_NAMES else edition.why_not(element))
 
     def is_body(element: Element) -> bool:
         inner = name(element) == "text" and any(name(child) == "body" for child in element)
@@ -107,6 +115,8 @@ def _schemaless(root: Element, edition: Edition, batch: Batch) -> tei.Work:
     for body in bodies:
         if not len(body):
             body.tag = "pre"  # text that lies bare in its container keeps its lines, as in a text file
-    labels = {name(child): (child.text or "").strip() for child in root.iter("*") if not len(child)}
-    about = {column: labels.get(column, "") for column in ("author", "title", "date", "docno")}
+    about = {}
+    for fact in ("author", "title", "date", "docno"):
+        if len(found := list(outermost(root, is_a(fact)))) == 1:
+            about[fact] = " ".join(words_of(found[0]).split())
     return tei.Work(bodies, Rules(why_not, marks), about, edition.typeset)

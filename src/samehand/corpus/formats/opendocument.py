@@ -51,7 +51,7 @@ def odf_prose(parts: Sequence[Element], batch: Batch) -> str:
             return UNSEEN
         if tag == "hidden-text":
             hidden = attribute(element, "is-hidden") != "false"
-        elif tag in ("p", "h") and attribute(element.find("{*}hidden-paragraph"), "is-hidden") == "true":
+        elif tag in ("p", "h") and attribute(element.find(".//{*}hidden-paragraph"), "is-hidden") == "true":
             hidden = True
         else:
             display = attribute(element, "display") or displays.get(attribute(element, "style-name"))

@@ -36,7 +36,7 @@ _RANKS = {
     )
     for tag in tags.split()
 }
-_DOCUMENTS = {"doc", "reuters", "bncdoc", "cesdoc", "tei.2", "teicorpus.2"}
+_DOCUMENTS = {"doc", "reuters", "bncdoc", "cesdoc", "tei", "tei.2", "teicorpus", "teicorpus.2"}
 
 
 def read_sgml(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:

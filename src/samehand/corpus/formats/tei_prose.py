@@ -86,7 +86,8 @@ class Edition:
     def marks(self, element: Element) -> tuple[str, str]:
         tag = name(element)
         if self._is_split(element) or (tag == "line" and element.get("break") == "no"):
-            return SPLIT, ""
+            before = element.getprevious()
+            return GLUE if name(before) == "pc" and before.get("force") == "strong" else SPLIT, ""
         if tag == "pc" and self._ends_line(element):
             return GLUE, GLUE if element.get("force") == "strong" else SPLIT
         if element in self._marks:

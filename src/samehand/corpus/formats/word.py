@@ -123,7 +123,7 @@ class _Body:
                 self._follow_field(element)
             elif any(map(GENERATED_FIELD.match, self._fields)):
                 generated.append(" " if tag == "p" else self._text(tag, element))
-            elif all(field.endswith("\0") for field in self._fields):
+            elif all(field.endswith("\0") for field in self._fields[:-1]):  # else it is part of an instruction
                 yield self._text(tag, element)
         self._batch.leave_out("tables of contents and indexes", "".join(generated))
 
