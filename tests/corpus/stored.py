@@ -220,7 +220,7 @@ def alto(paragraphs):
         )
         return f"<TextBlock>{''.join(f'<TextLine>{line}</TextLine>' for line in lines)}</TextBlock>"
 
-    page = f"<TopMargin>{block('Ferries 2')}</TopMargin><PrintSpace>{''.join(map(block, paragraphs))}</PrintSpace>"
+    page = f"<TopMargin>{block('Ferries 2')}</TopMargin>{''.join(map(block, paragraphs))}"
     return f"<alto><Description>pixel</Description><Layout><Page>{page}</Page></Layout></alto>".encode()
 
 

@@ -101,7 +101,9 @@ def _schemaless(root: Element, edition: Edition, batch: Batch) -> tei.Work:
     def why_not(element: Element) -> str | None:
         if element in edition.kept or element in edition.dropped:
             return edition.why_not(element)
-        return _APPARATUS.get(name(element)) or (None if name(element) in _COMMON_NAMES else edition.why_not(element))
+        return _APPARATUS.get(name(element)) or (
+            None if name(element) in _COMMON_NAMES else edition.why_not(element)
+        )
 
     def is_body(element: Element) -> bool:
         inner = name(element) == "text" and any(name(child) == "body" for child in element)

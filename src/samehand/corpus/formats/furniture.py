@@ -1,6 +1,7 @@
 """Which parts of a web page or an e-book are not its author's prose, and why."""
 
 import re
+from itertools import islice
 
 from samehand.corpus.formats.trees import UNSEEN, Element, words_of
 
@@ -53,6 +54,7 @@ _WEB_LABELS = _LABELS | {
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden|mso-list:\s*ignore", re.IGNORECASE)
 _WORD_NOTE = re.compile(r"mso-(?:element:\s*(?:footnote|endnote|comment)|(?:foot|end)note-id)")
 _NOTE_MARK = re.compile(r"\[\s*(?:\d{1,4}|[a-z*†‡])\s*\]|\d{1,4}|[*†‡]+")
+_OPENING = 10  # elements, among which an article with prose of its own has a paragraph
 _REPLIES = re.compile(r"\W*(?:\w+ )?(?:comments?|repl(?:y|ies)|responses?|thoughts? on)\b", re.IGNORECASE)
 
 
@@ -111,8 +113,12 @@ def _is_note_mark(link: Element) -> bool:
 def _is_reply(element: Element) -> bool:
     """Articles under a heading such as "2 replies", or inside the article that they answer."""
     if element.tag == "article":
-        outer = next(element.iterancestors("article"), None)
-        return outer is not None and (outer.find("p") is not None or outer.find("div/p") is not None)
+        opening = islice(next(element.iterancestors("article"), ()), _OPENING)
+        return any(part.tag == "p" or (part.tag == "div" and _opens_with_prose(part)) for part in opening)
     if element.tag not in ("section", "div") or not len(element) or element[0].tag not in ("h2", "h3", "h4"):
         return False
     return bool(_REPLIES.match(words_of(element[0]))) and element.find(".//article") is not None
+
+
+def _opens_with_prose(element: Element) -> bool:
+    return any(part.tag == "p" for part in islice(element, _OPENING))

@@ -83,7 +83,10 @@ def _seconds(time: str) -> int:
 
 
 def _spoken(cues: Sequence[_Cue], batch: Batch) -> Iterator[_Line]:
-    plain = [[line for line in _SOUND.sub("", _STYLING.sub("", cue.text)).split("\n") if line.strip()] for cue in cues]
+    plain = [
+        [line for line in _SOUND.sub("", _STYLING.sub("", cue.text)).split("\n") if line.strip()]
+        for cue in cues
+    ]
     # Live and automatic captions roll up: each cue repeats the last line of the one before.
     rolled = sum(
         bool(one and other) and one[-1] == other[0] and len(other) > 1 for one, other in pairwise(plain)

@@ -47,7 +47,9 @@ def parse_xml(data: bytes, encoding: str | None = None) -> Element:
             raise limits.too_many_entities() from None
         if "depth" in error.msg:
             raise limits.too_deep("XML elements") from None
-        raise Unreadable(f"it is not well-formed XML ({error.msg}). Repair it, or name it .sgm if it is SGML") from None
+        raise Unreadable(
+            f"it is not well-formed XML ({error.msg}). Repair it, or name it .sgm if it is SGML"
+        ) from None
 
 
 def name(element: Element) -> str:

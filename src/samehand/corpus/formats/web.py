@@ -56,8 +56,11 @@ def read_mht(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     """A page and its pictures, packed as a mail is. Its other pages are frames, and mostly advertisements."""
     from email import message_from_bytes
 
-    message = message_from_bytes(source.read(limits.LOADED_BYTES).removeprefix(b"\xef\xbb\xbf").lstrip())
-    pages = [part for part in message.walk() if part.get_content_subtype() in ("html", "xhtml+xml")]
+    try:
+        message = message_from_bytes(source.read(limits.LOADED_BYTES).removeprefix(b"\xef\xbb\xbf").lstrip())
+        pages = [part for part in message.walk() if part.get_content_subtype() in ("html", "xhtml+xml")]
+    except RecursionError:
+        raise Unreadable("its parts are nested too deeply. Save the page again, as HTML") from None
     if not pages:
         raise Unreadable("it holds no web page. Save the page again, as HTML")
     start = str(message.get_param("start", "")).strip("<>")

@@ -123,7 +123,9 @@ class _Body:
                 self._follow_field(element)
             elif any(map(GENERATED_FIELD.match, self._fields)):
                 generated.append(" " if tag == "p" else self._text(tag, element))
-            elif all(field.endswith("\0") for field in self._fields[:-1]):  # else it is part of an instruction
+            elif all(
+                field.endswith("\0") for field in self._fields[:-1]
+            ):  # else it is part of an instruction
                 yield self._text(tag, element)
         self._batch.leave_out("tables of contents and indexes", "".join(generated))
 
@@ -186,8 +188,8 @@ class _Body:
             return _is_on(flag)
         if not self._hiding:
             return False
-        paragraph = next(run.iterancestors("{*}p"), run)
-        styles = (run.find("{*}rPr/{*}rStyle"), paragraph.find("{*}pPr/{*}pStyle"))
+        opening = next(run.iterancestors("{*}p"), run).find("*")  # the paragraph's properties, if it has any
+        styles = (run.find("{*}rPr/{*}rStyle"), None if opening is None else opening.find("{*}pStyle"))
         return sum(attribute(style, "val") in self._hiding for style in styles) == 1  # each style toggles it
 
     def _hides(self, style: str) -> bool:
