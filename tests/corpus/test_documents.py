@@ -44,6 +44,12 @@ def test_content_counts_for_more_than_the_name(read_file, write, name):
     assert read_file(name, write(PARAGRAPHS)).texts == (TEXT,)
 
 
+@pytest.mark.parametrize("name", ["gutenberg.txt", "a.md", "a.mht", "a.sgm", "a.srt", "a.vtt"])
+@pytest.mark.parametrize("end", [b"\r", b"\r\n"])
+def test_line_ends_do_not_matter(read_file, name, end):
+    assert read_file(name, end.join(DOCUMENTS[name](PARAGRAPHS).splitlines())).texts == (TEXT,)
+
+
 @pytest.mark.parametrize("name", ["a.sgm", "a.mht", "a.srt", "a.vtt", "a.epub", "alto.xml"])
 def test_a_file_with_no_suffix_is_known_by_its_start(read_folder, name):
     assert read_folder({"a": DOCUMENTS[name](PARAGRAPHS)}).texts == (TEXT,)

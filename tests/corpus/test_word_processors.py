@@ -159,6 +159,7 @@ def test_opendocument(read_file, body, text):
         (r"\pard\dropcapli3\dropcapt1 W\par\pard ell\par Yes", "Well\nYes"),
         (r"A {\v key}\v key\v0 {\shp{\*\shpinst{\sp{\sn x}}{\shptxt Box\par}}{\shprslt Box}}b\column C", "A b\nC"),
         (r"A{\*\new{\footnote no}}{\footnote\pard Note}\bin2 }} b", "A b"),
+        (r"caf\u233? in UTF-8: é😀", "café in UTF-8: é😀"),
         (r"A}\par B\par", "A\nB"),
     ],
 )  # fmt: skip

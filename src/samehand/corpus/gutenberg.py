@@ -78,7 +78,8 @@ def _without_credits(paragraphs: list[str]) -> list[str]:
             return paragraphs[number:]
         if len(paragraph) > _LONGEST_CREDIT or number == len(paragraphs) - 1:
             # No blank line parts it from the work.
-            credit = re.search(_CREDIT, first := paragraph.partition("\n")[0])
+            first = paragraph.partition("\n")[0]
+            credit = len(first) <= _LONGEST_CREDIT and re.search(_CREDIT, first)
             return [paragraph.removeprefix(first) if credit else paragraph, *paragraphs[number + 1 :]]
     return []
 

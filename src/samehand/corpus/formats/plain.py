@@ -11,6 +11,6 @@ def read_text(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     text, encoding = decoder.decode(source.name, source.read(limits.TEXT_BYTES))
     batch = Batch(encoding=encoding)
     if gutenberg.is_marked(text) or gutenberg.has_proofreaders_marks(text):
-        text = gutenberg.authors_part(text.replace("\r\n", "\n"), batch.leave_out)
+        text = gutenberg.authors_part(text.replace("\r\n", "\n").replace("\r", "\n"), batch.leave_out)
     batch.add(text)
     return batch

@@ -2,11 +2,25 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from struct import iter_unpack
 
 from samehand.corpus import limits
 from samehand.corpus.batch import Batch
 from samehand.corpus.decoding import Decoder
+from samehand.corpus.formats.rtf_words import (
+    CHARACTERS,
+    CHARSETS,
+    CODECS,
+    DESTINATIONS,
+    FIELD,
+    FONTS,
+    PAGES,
+    PROSE,
+    TWICE,
+    UNSEEN,
+)
 from samehand.corpus.formats.symbols import from_symbols, is_symbol_font
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.options import ReadOptions
@@ -15,43 +29,14 @@ from samehand.corpus.source import Source
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n]+)|[\r\n]+", re.DOTALL
 )
-_PROSE, _UNSEEN, _FONTS, _FIELD, _TWICE = "prose", "unseen", "fonts", "field", "twice"
-# Where a group's text goes: to one of those, or to the reason that it is left out.
-_DESTINATIONS = {
-    word: destination
-    for destination, words in {
-        _UNSEEN: "colortbl stylesheet filetbl info pict object listtext pntext pntxta pntxtb listtable "
-        "revtbl listoverridetable xe tc nonshppict nonesttables shprslt sp ftnsep ftnsepc ftncn aftnsep "
-        "aftnsepc aftncn header headerl headerr headerf footer footerl footerr footerf",
-        _FONTS: "fonttbl",
-        _FIELD: "fldinst",
-        _TWICE: "upr",  # a passage in the code page, and then in Unicode
-        "notes": "footnote",
-        "comments": "annotation",
-        "text boxes": "shp shpinst shptxt do dptxbxtext",
-    }.items()
-    for word in words.split()
-}
-_CHARACTERS = (
-    dict.fromkeys(("par", "line", "sect", "page", "column", "cell", "nestcell", "row", "\n", "\r"), "\n")
-    | dict.fromkeys(("tab", "emspace", "enspace", "qmspace", "~"), " ")
-    | {"emdash": "—", "endash": "–", "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”"}
-    | {"bullet": "•", "_": "-", "zwj": "\u200d", "zwnj": "\u200c"}
-)
-_CHARSETS = {0: 1252, 77: 10000, 78: 932, 79: 949, 80: 936, 81: 950, 84: 1256, 85: 10006, 86: 10081, 87: 874}
-_CHARSETS |= {88: 10029, 89: 10007, 128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254}
-_CHARSETS |= {163: 1258, 177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 254: 437, 255: 850}
-_CODECS = {10000: "mac-roman", 10006: "mac-greek", 10007: "mac-cyrillic", 10029: "mac-latin2"}
-_CODECS |= {10081: "mac-turkish", 936: "gb18030", 65001: "utf-8"}
-_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
 _GENERATED_FIELD = re.compile(r"\s*(?:TOC|TOA|INDEX|BIBLIOGRAPHY)\b")
 _SYMBOL_FIELD = re.compile(r'\s*SYMBOL\s+(\d{1,5})\s+\\f\s*"([^"]*)"')
 
 
 @dataclass
 class _Group:
-    destination: str = _PROSE
-    unmarked: str = _PROSE  # the destination before `\*`, which only says that an unknown one may be skipped
+    destination: str = PROSE
+    unmarked: str = PROSE  # the destination before `\*`, which only says that an unknown one may be skipped
     deleted: bool = False
     hidden: bool = False
     font: int | None = None
@@ -105,20 +90,20 @@ class _Parser:
 
     def _obey(self, word: str, number: int) -> None:
         group = self.groups[-1]
-        if word in _CHARACTERS:
-            self._add("" if word == "par" and self.drop_cap else _CHARACTERS[word])
+        if word in CHARACTERS:
+            self._add("" if word == "par" and self.drop_cap else CHARACTERS[word])
         elif word == "u":
             self._add(chr(number % 65536))
             self.to_skip = group.fallbacks
-        elif word == "*" or (word in _DESTINATIONS and group.unmarked != _UNSEEN):
-            group.destination = _DESTINATIONS.get(word, _UNSEEN)
+        elif word == "*" or (word in DESTINATIONS and group.unmarked != UNSEEN):
+            group.destination = DESTINATIONS.get(word, UNSEEN)
         elif word == "ud":
             outer = (group.destination for group in reversed(self.groups[:-1]))
-            group.destination = next(destination for destination in outer if destination != _TWICE)
+            group.destination = next(destination for destination in outer if destination != TWICE)
         elif word == "fldrslt":
-            self._begin_result("".join(self.pieces.pop(_FIELD, ())))
+            self._begin_result("".join(self.pieces.pop(FIELD, ())))
         elif word in ("pard", "dropcapli"):
-            self.drop_cap = word == "dropcapli" and group.destination == _PROSE
+            self.drop_cap = word == "dropcapli" and group.destination == PROSE
         else:
             self._format(group, word, number)
 
@@ -140,15 +125,15 @@ class _Parser:
             group.font = number
         elif word == "deff":
             self.default_font = number
-        elif word == "cpg" or (word == "fcharset" and number in _CHARSETS):
-            self.font_pages[self._font] = number if word == "cpg" else _CHARSETS[number]
-        elif (word == "ansicpg" and number) or word in _PAGES:
-            self.code_page = _PAGES.get(word, number)
+        elif word == "cpg" or (word == "fcharset" and number in CHARSETS):
+            self.font_pages[self._font] = number if word == "cpg" else CHARSETS[number]
+        elif (word == "ansicpg" and number) or word in PAGES:
+            self.code_page = PAGES.get(word, number)
 
     def _begin_result(self, instruction: str) -> None:
         if symbol := _SYMBOL_FIELD.match(instruction):
             self._add(from_symbols(chr(int(symbol[1])), symbol[2]))
-            self.groups[-1].destination = _UNSEEN
+            self.groups[-1].destination = UNSEEN
         elif _GENERATED_FIELD.match(instruction):
             self.groups[-1].destination = "tables of contents and indexes"
 
@@ -162,10 +147,10 @@ class _Parser:
     @property
     def _symbol_font(self) -> str:
         font = self.font_names[self._font].strip("; ")
-        return font if is_symbol_font(font) and self.groups[-1].destination != _FONTS else ""
+        return font if is_symbol_font(font) and self.groups[-1].destination != FONTS else ""
 
     def _add_bytes(self, data: bytes) -> None:
-        if self.groups[-1].destination != _UNSEEN:
+        if self.groups[-1].destination != UNSEEN:
             self.waiting += data[self.to_skip :]
         self.to_skip = max(0, self.to_skip - len(data))
 
@@ -176,7 +161,7 @@ class _Parser:
             )
             try:
                 text = self.waiting.decode(
-                    "latin-1" if self._symbol_font else _CODECS.get(page, f"cp{page}"), "replace"
+                    "latin-1" if self._symbol_font else CODECS.get(page, f"cp{page}"), "replace"
                 )
             except LookupError:
                 raise Unreadable(f"its code page, {page}, is not known. Save it as .docx") from None
@@ -185,21 +170,30 @@ class _Parser:
 
     def _add(self, text: str, typed: bool = False) -> None:
         group = self.groups[-1]
-        if group.destination == _FONTS:
+        if group.destination == FONTS:
             self.font_names[self._font] = (self.font_names[self._font] + text)[:100]
-        elif group.destination == _PROSE and (group.deleted or group.hidden):
+        elif group.destination == PROSE and (group.deleted or group.hidden):
             self.pieces["deletions" if group.deleted else "hidden passages"].append(text)
         else:
-            symbolic = self._symbol_font and group.destination == _PROSE and (typed or text >= "\uf000")
+            symbolic = self._symbol_font and group.destination == PROSE and (typed or text >= "\uf000")
             self.pieces[group.destination].append(from_symbols(text, self._symbol_font) if symbolic else text)
+
+
+def _escape(found: re.Match[str]) -> str:
+    return (
+        "{\\uc0" + "".join(f"\\u{unit}" for (unit,) in iter_unpack("<H", found[0].encode("utf-16-le"))) + "}"
+    )
 
 
 def read_rtf(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     parser, batch = _Parser(), Batch()
-    parser.parse(source.read(limits.LOADED_BYTES))
+    data = source.read(limits.LOADED_BYTES)
+    with suppress(UnicodeError):  # scripts write UTF-8 straight into RTF
+        data = re.sub("[^\0-\x7f]+", _escape, data.decode().lstrip("\ufeff")).encode()
+    parser.parse(data)
     # A character beyond the first 65,536 comes as two halves.
-    batch.add("".join(parser.pieces[_PROSE]).encode("utf-16", "surrogatepass").decode("utf-16", "ignore"))
+    batch.add("".join(parser.pieces[PROSE]).encode("utf-16", "surrogatepass").decode("utf-16", "ignore"))
     for reason, pieces in parser.pieces.items():
-        if reason not in (_PROSE, _UNSEEN, _FIELD, _TWICE):
+        if reason not in (PROSE, UNSEEN, FIELD, TWICE):
             batch.leave_out(reason, "".join(pieces))
     return batch

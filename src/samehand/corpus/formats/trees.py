@@ -104,7 +104,7 @@ def leave_out_the_rest(
 
 def _pieces(root: Element, rules: Rules, batch: Batch) -> Iterator[str]:
     keeping = 0  # how many of the open elements keep their line breaks
-    closings = []
+    closings: list[str] = []
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         keeping += (element.tag == rules.verbatim) * (1 if event == "start" else -1)

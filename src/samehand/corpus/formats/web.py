@@ -37,6 +37,7 @@ _STRAY = re.compile(
     r"</(?:body|html)\s*>|<(?:script|title|style|textarea|iframe)\b[^<>]*/>|\x00", re.IGNORECASE
 )
 _NEWER_BLOCK = re.compile(rf"(?=<(?:{_SECTIONS})[\s>])", re.IGNORECASE)
+_SOFT_BREAK = re.compile(rb"=(?:[ \t]++\r?\n|\r(?!\n))")  # the forms of it that Python does not know
 _LEAST_SHARE = 0.3  # of the page's text, in its articles: a few teasers are not the page
 
 
@@ -56,8 +57,9 @@ def read_mht(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     """A page and its pictures, packed as a mail is. Its other pages are frames, and mostly advertisements."""
     from email import message_from_bytes
 
+    packed = source.read(limits.LOADED_BYTES).removeprefix(b"\xef\xbb\xbf").lstrip()
     try:
-        message = message_from_bytes(source.read(limits.LOADED_BYTES).removeprefix(b"\xef\xbb\xbf").lstrip())
+        message = message_from_bytes(_SOFT_BREAK.sub(b"=\n", packed))
         pages = [part for part in message.walk() if part.get_content_subtype() in ("html", "xhtml+xml")]
     except RecursionError:
         raise Unreadable("its parts are nested too deeply. Save the page again, as HTML") from None

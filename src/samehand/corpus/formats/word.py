@@ -19,7 +19,7 @@ from samehand.corpus.limits import Unreadable
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source
 
-GENERATED_FIELD = re.compile(
+_GENERATED_FIELD = re.compile(
     r"\s*(?:TOC|TOA|INDEX|BIBLIOGRAPHY|ADDIN (?:\w+_BIBL\w*|EN\.REFLIST))\b", re.IGNORECASE
 )
 
@@ -121,7 +121,7 @@ class _Body:
                 self._batch.leave_out(reason, "" if reason == UNSEEN else _words_of(element))
             elif tag in ("fldchar", "instrtext"):
                 self._follow_field(element)
-            elif any(map(GENERATED_FIELD.match, self._fields)):
+            elif any(map(_GENERATED_FIELD.match, self._fields)):
                 generated.append(" " if tag == "p" else self._text(tag, element))
             elif all(
                 field.endswith("\0") for field in self._fields[:-1]
@@ -157,7 +157,7 @@ class _Body:
         field = attribute(element, "instr") if tag == "fldsimple" else ""
         return (
             "tables of contents and indexes"
-            if _GENERATED_PART.search(gallery) or GENERATED_FIELD.match(field)
+            if _GENERATED_PART.search(gallery) or _GENERATED_FIELD.match(field)
             else None
         )
 
