@@ -21,6 +21,8 @@ from samehand.corpus import DocumentId
 from samehand.explain import passages
 from samehand.pipeline import steps
 from samehand.questions import attribution, journal, next_pair
+from samehand.questions.closest import Closest, closest_pairs
+from samehand.questions.fit import ClassCheck, Fit, check_class, rank_portfolio
 
 if TYPE_CHECKING:
     from samehand.explain.explanation import Explanation
@@ -82,6 +84,21 @@ class Result:
         Each place has its `document`, `start` and `stop` in characters, and whether it was `cut`.
         """
         return passages.summary(self._analysis)["passages"]
+
+    @property
+    def class_check(self) -> ClassCheck | None:
+        """How each signed text fits its author's others, and how many misfits chance alone would give."""
+        return check_class(self._analysis)
+
+    @property
+    def fit(self) -> list[Fit]:
+        """For texts that should be one person's: how well each fits the rest, the worst first."""
+        return rank_portfolio(self._analysis)
+
+    @property
+    def closest_pairs(self) -> Closest:
+        """For texts or accounts that should be strangers': the closest pairs, beside what chance gives."""
+        return closest_pairs(self._analysis)
 
     @property
     def confidence(self) -> list[float | None]:

@@ -18,7 +18,7 @@ from samehand.core.grouping import Grouping
 from samehand.core.knowledge import NOBODY, Knowledge
 from samehand.corpus import Corpus
 from samehand.partition.pruning import keep_sure
-from samehand.partition.signatures import find_misfits
+from samehand.partition.signatures import check_signatures
 from samehand.questions import attribution, next_pair
 
 TEXTS, AUTHORS = invented_texts([6, 6, 6, 3], words=250)
@@ -103,7 +103,7 @@ def test_a_file_a_column_and_file_names_say_the_same(tmp_path, samehand_command,
         )
 
     printed = samehand_command("cluster", folder, "--known-from-names", "-o", tmp_path / "out").stdout
-    assert "Ann: 4 signed, and 2 more" in printed and "Anon_18.txt: none of these" in printed
+    assert "Ann: 4 signed, and 2 more" in printed and "Anon_18.txt  none of these" in printed
     stored = {
         (row["document"], row["author"]): float(row["probability"])
         for row in read(tmp_path / "out/authors.csv")
@@ -220,7 +220,7 @@ def test_a_thousand_known_authors_among_sparse_links(plain):
     assert list(found[size - 1]) == [NOBODY]
     assert analysis.confidence[1] == 0.5
     author_of = np.array([int(analysis.knowledge.known.get(text, "a-1")[1:]) for text in range(size)])
-    assert not find_misfits(analysis.evidence, author_of)
+    assert not check_signatures(analysis.evidence, author_of).flagged.any()
     assert analysis.score(*next_pair.next_question(analysis)) == 0.9
     strict = keep_sure(analysis.grouping.labels, analysis.constraints.blocks, pairs, analysis.scores, 0.95)
     assert strict[0] == strict[1] != strict[2]

@@ -46,7 +46,7 @@ def cluster(
     from samehand.cli.summary import print_summary
     from samehand.core.knowledge import Knowledge, as_expectation
     from samehand.corpus import ReadOptions
-    from samehand.questions import attribution
+    from samehand.questions import findings
     from samehand.questions.clustering import cluster_texts
     from samehand.questions.given import Given
     from samehand.runtime.files import check_writable, discard_work
@@ -77,7 +77,7 @@ def cluster(
         drop_elements=drop_elements,
     )
     if output:
-        tables = attribution.file_names(given.names_authors, bool(group_by))
+        tables = findings.file_names(given.names_authors, bool(group_by), knowledge.expect)
         check_writable(output, [*storage.FILES, *tables, *[storage.REFERENCE] * bool(reference)])
     analysis = cluster_texts(inputs, method, knowledge, given, run, reading, reviewed_in=output)
     if output:

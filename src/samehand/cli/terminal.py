@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
@@ -45,6 +46,15 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in rows:
         table.add_row(*(Text(_cell(value)) for value in row))
     out.print(table, soft_wrap=False)
+
+
+def print_columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """A small indented table, whose lines are never folded."""
+    lines = [[plain(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for number, line in enumerate(lines):
+        padded = "  ".join(set_cell_size(cell, width) for cell, width in zip(line, widths, strict=True))
+        out.print(f"  {padded.rstrip()}", style=None if number else "dim")
 
 
 def _cell(value: object) -> str:

@@ -59,6 +59,13 @@ class Evidence:
         first, second = np.triu_indices(self.size, 1) if self.pairs is None else self.pairs
         return first, second
 
+    def likeness(self) -> Floats:
+        """What each pair's two texts say, without the prior, the other texts or the user's answers."""
+        if self.contributions is None:
+            return self.scores.astype(float)
+        direct = np.array([term.kind in ("style", "topic") for term in self.terms])
+        return self.contributions.sum(axis=0, dtype=float, where=direct[:, None])
+
     def position(self, i: int, j: int) -> int | None:
         """Where a pair stands among the scores; None if it was not scored."""
         i, j = min(i, j), max(i, j)

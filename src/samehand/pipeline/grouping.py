@@ -13,7 +13,7 @@ from samehand.diagnostics.shared import answers_against_copies
 from samehand.diagnostics.signatures import signature_warnings
 from samehand.partition import Request
 from samehand.partition.pruning import keep_sure
-from samehand.partition.signatures import find_misfits
+from samehand.partition.signatures import Fits, check_signatures
 from samehand.pipeline.methods import Method
 from samehand.runtime.run import derive_seed
 
@@ -40,7 +40,7 @@ def _partition(analysis: Analysis, method: Method) -> Grouping:
     seed = derive_seed(analysis.seed, [analysis.corpus.order_keys[position] for position in analysis.scored])
     request = Request(
         constraints,
-        knowledge.authors and min(knowledge.authors, constraints.block_count),
+        (authors := _author_count(analysis)) and min(authors, constraints.block_count),
         seed,
         knowledge.expect,
     )
@@ -56,13 +56,29 @@ def _partition(analysis: Analysis, method: Method) -> Grouping:
     return replace(grouping, labels=sure)
 
 
-def _misfits(analysis: Analysis) -> dict[int, str | None]:
-    """The signed texts unlike their author's others, each with the author that it is nearer, if any."""
-    known, scored = analysis.knowledge.known, analysis.scored.tolist()
-    if not known:
-        return {}
+def signature_fits(analysis: Analysis) -> tuple[list[str], Fits | None]:
+    """The known authors in the order of their numbers, and how each row fits them."""
+    known = analysis.knowledge.known
     names = sorted(set(known.values()))
     numbers = {name: number for number, name in enumerate(names)}
-    author_of = np.array([numbers[known[p]] if p in known else -1 for p in scored], dtype=int)
-    found = {scored[row]: by for row, by in find_misfits(analysis.evidence, author_of).items()}
-    return {position: None if by is None else names[by] for position, by in sorted(found.items())}
+    author_of = np.array(
+        [numbers[known[p]] if p in known else -1 for p in analysis.scored.tolist()], dtype=int
+    )
+    return names, check_signatures(analysis.evidence, author_of)
+
+
+def _misfits(analysis: Analysis) -> dict[int, str | None]:
+    """The signed texts unlike their author's others, each with the author that it is nearer, if any."""
+    names, fits = signature_fits(analysis)
+    if fits is None:
+        return {}
+    found = zip(analysis.scored[fits.flagged].tolist(), fits.rival[fits.flagged].tolist(), strict=True)
+    return {position: names[rival] if rival >= 0 else None for position, rival in sorted(found)}
+
+
+def _author_count(analysis: Analysis) -> int | None:
+    """With a closed set of candidates, as many groups as there are of them puts every text with one."""
+    known = analysis.knowledge.known
+    if analysis.knowledge.closed:
+        return len({name for position, name in known.items() if analysis.rows[position] >= 0}) or None
+    return analysis.knowledge.authors

@@ -6,7 +6,6 @@ from samehand.core.analysis import Analysis
 from samehand.core.arrays import Ints
 from samehand.core.evidence import Evidence
 from samehand.core.knowledge import NOBODY
-from samehand.corpus import format_csv
 from samehand.partition.signatures import by_author
 
 ALWAYS_LISTED = 5  # authors for each text; more are listed only from WORTH_LISTING up
@@ -52,7 +51,18 @@ def attribute(analysis: Analysis) -> dict[int, Candidates]:
         )
         if groups[position] is not None:  # in a large collection it may have joined through other texts
             chances.setdefault(groups[position], float(analysis.confidence[position]))
-        found[position] = _ranked(chances, strangers, all_refused=refused[block] == len(name_of_block))
+        if refused[block] == len(name_of_block):
+            found[position] = _ranked(chances, 1.0)
+        elif analysis.knowledge.closed:
+            total = sum(chances.values())
+            found[position] = _ranked(
+                {name: chance / total for name, chance in chances.items() if total}, 0.0
+            )
+        else:
+            total = sum(chances.values())
+            scale = (1 - LEAST_DOUBT) / max(total, 1 - LEAST_DOUBT)
+            nobody = strangers * (1 - max(total * scale, 1e-6))
+            found[position] = _ranked({name: chance * scale for name, chance in chances.items()}, nobody)
     return found
 
 
@@ -73,46 +83,7 @@ def _share_of_strangers(evidence: Evidence, author_of: Ints) -> float:
     return float((1 - by_known) / (1 - by_known * found))
 
 
-def _ranked(chances: dict, strangers: float, all_refused: bool) -> Candidates:
-    total, nobody = sum(chances.values()), 1.0
-    if not all_refused:
-        scale = (1 - LEAST_DOUBT) / max(total, 1 - LEAST_DOUBT)
-        chances = {name: chance * scale for name, chance in chances.items()}
-        nobody = strangers * (1 - max(total * scale, 1e-6))
+def _ranked(chances: dict, nobody: float) -> Candidates:
     ranked = sorted(chances.items(), key=lambda item: (-item[1], item[0]))
     listed = ranked[:ALWAYS_LISTED] + [item for item in ranked[ALWAYS_LISTED:] if item[1] >= WORTH_LISTING]
     return dict(sorted([(NOBODY, nobody), *listed], key=lambda item: -item[1]))
-
-
-def summary(analysis: Analysis) -> dict[str, object]:
-    """JSON values for result.json."""
-    if not analysis.knowledge.known:
-        return {}
-    ids = analysis.corpus.ids
-    return {
-        "names": [analysis.names.get(label) for label in range(len(analysis.groups))],
-        "attribution": {str(ids[position]): names for position, names in attribute(analysis).items()},
-        "misfits": [ids[position] for position in analysis.misfits],
-    }
-
-
-def file_names(known: bool, accounts: bool) -> list[str]:
-    """What `files` will give."""
-    return ["authors.csv"] * known + ["accounts.csv"] * accounts
-
-
-def files(analysis: Analysis) -> dict[str, bytes]:
-    """Tables for the result's folder, by name."""
-    ids, knowledge, tables = analysis.corpus.ids, analysis.knowledge, {}
-    if knowledge.known:
-        rows = (
-            (ids[position], name, chance)
-            for position, names in attribute(analysis).items()
-            for name, chance in names.items()
-        )
-        tables["authors.csv"] = format_csv(["document", "author", "probability"], rows)
-    if knowledge.accounts:
-        titles = [analysis.titles[label] for label in analysis.labels]
-        pooled = ((document, ids[at], titles[at]) for document, at in knowledge.accounts.items())
-        tables["accounts.csv"] = format_csv(["document", "account", "cluster"], pooled)
-    return tables

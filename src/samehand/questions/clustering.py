@@ -39,6 +39,14 @@ def cluster_texts(
     corpus, knowledge = given.apply(corpus, knowledge, reading)
     if knowledge.closed and not knowledge.known:
         raise SamehandError("--closed needs known authors. Name some with --known, or leave --closed out.")
+    if knowledge.closed and knowledge.authors not in (None, len(set(knowledge.known.values()))):
+        raise SamehandError("With --closed the known authors are all the authors. Leave --authors out.")
+    if (
+        knowledge.accounts
+        and method.takes_expectation
+        and not (knowledge.expect or knowledge.authors or knowledge.known)
+    ):
+        knowledge = replace(knowledge, expect="strangers")  # most people have one account
     if reviewed_in:
         usable = method.partitioner.takes_constraints
         knowledge, notes = Journal(reviewed_in, corpus).recall(knowledge, usable=usable)

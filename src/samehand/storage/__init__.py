@@ -17,7 +17,7 @@ from samehand.corpus import Corpus, format_csv
 from samehand.corpus.withheld import Withheld, withhold, without_words
 from samehand.explain import passages
 from samehand.features.shared import find_shared
-from samehand.questions import attribution
+from samehand.questions import findings
 from samehand.runtime.files import write_folder
 from samehand.storage.archive import name_arrays, read_evidence, read_grouping
 from samehand.storage.migrations import migrate
@@ -48,7 +48,7 @@ def save(analysis: Analysis, folder: Path, *, excerpts: bool = True) -> None:
         "clusters.csv": format_csv(["document", "cluster", "confidence"], clusters),
         "links.csv": format_csv(["document1", "document2", "score"], analysis.links()),
         "report.html": report,
-        **attribution.files(analysis),
+        **findings.files(analysis),
         **companions,
         "result.json": json.dumps(record, indent=1, ensure_ascii=False).encode(),
     }
@@ -74,7 +74,7 @@ def summarise(analysis: Analysis) -> dict[str, Any]:
         "clusters": [[ids[position] for position in group] for group in analysis.groups],
         "confidence": dict(zip(map(str, ids), confidence, strict=True)),
         **passages.summary(analysis),
-        **attribution.summary(analysis),
+        **findings.summary(analysis),
     }
 
 

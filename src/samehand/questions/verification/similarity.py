@@ -87,8 +87,7 @@ def model_similarities(questioned: Side, known: Side, scorer: Scorer, run: Run) 
     """The same table from a scorer. Its inferences from other texts are left out: they favour mock cases."""
     texts = sorted({*questioned.texts, *known.texts})
     [evidence] = scorer.score([Corpus(tuple(range(len(texts))), tuple(texts))], run)
-    assert evidence.contributions is not None
-    direct = evidence.contributions[[term.kind in ("style", "topic") for term in evidence.terms]].sum(axis=0)
+    direct = evidence.likeness()
     row = {text: place for place, text in enumerate(texts)}
     table = evidence.matrix(direct - direct.min(), 0)  # a pair that was no candidate is as unlike as any
     return table[np.ix_([row[text] for text in questioned.texts], [row[text] for text in known.texts])]

@@ -1,0 +1,103 @@
+"""A closed set of candidates, a portfolio, a class, and the closest pairs."""
+
+import csv
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from invented import invented_texts
+
+import samehand
+from samehand import SamehandError
+from samehand.cli.summary import print_summary
+from samehand.core.evidence import Evidence, condense
+from samehand.core.knowledge import NOBODY
+from samehand.partition.signatures import check_signatures
+from samehand.questions.closest import expected_by_chance
+
+LETTERS = Path(__file__).parents[2] / "examples" / "signed-letters.csv"
+TEXTS, AUTHORS = invented_texts([7, 4, 2] + [1] * 12, words=250)
+
+
+def first_line(result, capsys):
+    print_summary(result._analysis, None)
+    return capsys.readouterr().out.splitlines()[0]
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_stranger_is_none_of_these_unless_the_set_is_closed(capsys):
+    texts, known = [*TEXTS[:11], TEXTS[13]], {k: "AB"[AUTHORS[k]] for k in range(11)}
+    result = samehand.cluster(texts, known=known)
+    assert result.attribution[11][NOBODY] > 0.5
+    assert first_line(result, capsys).startswith("11 points to someone who is not a known author")
+    closed = samehand.cluster(texts, known=known, closed=True)
+    assert closed.attribution[11][NOBODY] == 0 and sum(closed.attribution[11].values()) == pytest.approx(1)
+    assert closed.names == [name for name in closed.names if name] and len(closed.clusters) == 2
+    with pytest.raises(SamehandError, match="Leave --authors out"):
+        samehand.cluster(texts, known=known, closed=True, authors=3)
+
+
+def test_a_portfolio_is_ranked_by_the_mean_score_with_the_rest(tmp_path, capsys):
+    result = samehand.cluster([*TEXTS[:7], TEXTS[13], ""], expect="one")
+    assert [fit.fit for fit in result.fit] == pytest.approx(
+        sorted(np.mean([result.score(a, b) for b in range(8) if b != a]) for a in range(8))
+    )
+    assert result.fit[0].document == 7 and "7" in first_line(result, capsys)
+    result.save(tmp_path)
+    assert [row["document"] for row in table(tmp_path / "fit.csv")] == [
+        str(fit.document) for fit in result.fit
+    ]
+
+
+def test_a_class_check_names_the_misfit_and_whom_it_resembles(tmp_path, samehand_command):
+    done = samehand_command("cluster", LETTERS, "--known-column", "author", "-o", tmp_path)
+    assert done.stdout.startswith("1 of 24 signed texts does not fit") and "chance alone" in done.stdout
+    worst = table(tmp_path / "signatures.csv")[0]
+    assert (worst["document"], worst["flagged"], worst["resembles"]) == ("femi-3", "yes", "Ben")
+    stored = json.loads((tmp_path / "result.json").read_text())["class_check"]
+    assert stored["by_chance"] == samehand.load(tmp_path).class_check.by_chance < 1
+
+
+def test_honest_classes_get_about_as_many_flags_as_are_put_down_to_chance():
+    rng, author_of, flags, stated = np.random.default_rng(0), np.arange(90) // 3, 0, 0
+    for _ in range(40):
+        likeness = rng.normal(1.5 * (author_of[:, None] == author_of))
+        fits = check_signatures(Evidence(90, condense(likeness)), author_of)
+        flags, stated = flags + fits.flagged.sum(), stated + fits.by_chance
+    assert flags > 20 and 1 / 2.5 < stated / flags < 2.5
+
+
+@pytest.mark.parametrize("draw", ["normal", "exponential"])
+def test_strangers_come_no_closer_than_chance_is_said_to_bring_them(draw):
+    rng = np.random.default_rng(0)
+    closest = [expected_by_chance(np.sort(getattr(rng, draw)(size=435))[::-1], 43)[0] for _ in range(400)]
+    assert np.mean(np.array(closest) < 0.1) < 0.13
+    planted = np.sort(np.r_[15, getattr(rng, draw)(size=434)])[::-1]
+    assert expected_by_chance(planted, 43)[0] < 0.1
+
+
+def test_among_strangers_the_true_pair_leads_and_copies_are_no_lead(capsys):
+    result = samehand.cluster([*TEXTS[11:], TEXTS[15]], expect="strangers")
+    first, second, *_ = result.closest_pairs.pairs
+    assert (first.first, first.second, result.closest_pairs.compared) == (0, 1, 91)
+    assert first.by_chance < second.by_chance and first.score == result.score(0, 1)
+    assert first_line(result, capsys).startswith("Of 91 pairs of texts")
+    assert result.refine(must_link=[(0, 1)]).closest_pairs.pairs[0][:2] != (0, 1)
+
+
+def test_accounts_are_expected_to_be_strangers_and_ranked_in_pairs(tmp_path):
+    accounts = ["a"] * 4 + ["b"] * 3 + [f"user {author}" for author in AUTHORS[7:]]
+    samehand.cluster(TEXTS, group_by=accounts).save(tmp_path)
+    closest = table(tmp_path / "pairs.csv")[0]
+    assert [closest[key] for key in ("first", "second", "first_texts", "second_texts")] == [
+        "a",
+        "b",
+        "4",
+        "3",
+    ]
+    assert json.loads((tmp_path / "result.json").read_text())["expect"] == "strangers"
