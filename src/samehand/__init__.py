@@ -10,12 +10,23 @@ from samehand.core.errors import SamehandError
 from samehand.core.version import __version__
 
 if TYPE_CHECKING:
-    from samehand.api import cluster
+    from samehand.api import cluster, read
     from samehand.estimator import AuthorClusterer
     from samehand.ratio import compare
     from samehand.result import Result, load
+    from samehand.stretches import rolling
 
-__all__ = ["AuthorClusterer", "Result", "SamehandError", "__version__", "cluster", "compare", "load"]
+__all__ = [
+    "AuthorClusterer",
+    "Result",
+    "SamehandError",
+    "__version__",
+    "cluster",
+    "compare",
+    "load",
+    "read",
+    "rolling",
+]
 
 # Imported on first use, so that `samehand --help` starts at once.
 _HOMES = {
@@ -24,6 +35,8 @@ _HOMES = {
     "cluster": "api",
     "compare": "ratio",
     "load": "result",
+    "read": "api",
+    "rolling": "stretches",
 }
 
 

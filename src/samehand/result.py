@@ -13,7 +13,7 @@ import numpy as np
 
 from samehand import storage
 from samehand.core.analysis import Analysis
-from samehand.core.arrays import Ints
+from samehand.core.arrays import Floats, Ints
 from samehand.core.errors import SamehandError, counted
 from samehand.core.evidence import ScoreKind
 from samehand.core.knowledge import IdPairs
@@ -23,8 +23,12 @@ from samehand.pipeline import steps
 from samehand.questions import attribution, journal, next_pair
 from samehand.questions.closest import Closest, closest_pairs
 from samehand.questions.fit import ClassCheck, Fit, check_class, rank_portfolio
+from samehand.runtime.files import write_folder
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
     from samehand.explain.explanation import Explanation
 
 
@@ -176,6 +180,52 @@ class Result:
         analysis = self._analysis
         knowledge = analysis.knowledge.add(analysis.corpus, must_link, cannot_link, known, unsure)
         return Result(steps.regroup(analysis, knowledge))
+
+    def matrix(self) -> Floats:
+        """Every pair's score, with the texts in input order. NaN for a pair that was not scored."""
+        from samehand.report.tables import score_matrix
+
+        return score_matrix(self._analysis)
+
+    def to_frame(self, table: str = "groups", *, contrast: Sequence[str | int] | None = None) -> DataFrame:
+        """A pandas table. Those with a row for each text keep the index that the texts came with.
+
+        "groups", "links" or "scores"; "zeta", with the `contrast` of two known authors or groups' numbers;
+        and from `delta`, "frequencies", "distances", "pca" or "loadings".
+        """
+        from samehand.report.frames import result_frame
+
+        return result_frame(self._analysis, table, contrast)
+
+    def plot(
+        self,
+        kind: str = "dendrogram",
+        *,
+        colour_by: str | None = None,
+        pair: Sequence[DocumentId] | None = None,
+        contrast: Sequence[str | int] | None = None,
+    ) -> Figure:
+        """A Matplotlib figure: "dendrogram", "consensus", "heatmap" or "map"; "waterfall", of a `pair`;
+        "zeta", of a `contrast`; and from `delta`, "pca". `colour_by` names a column of the metadata.
+        """
+        from samehand.report.exports import Wishes, plot
+
+        return plot(self._analysis, kind, Wishes(colour_by, pair, contrast))
+
+    def export(
+        self,
+        folder: str | PathLike[str],
+        *,
+        formats: Sequence[str] = ("svg", "png", "pdf"),
+        colour_by: str | None = None,
+        pair: Sequence[DocumentId] | None = None,
+        contrast: Sequence[str | int] | None = None,
+    ) -> None:
+        """Write every figure, table and tree, as `samehand export` does."""
+        from samehand.report.exports import Wishes, export_files
+
+        files = export_files(self._analysis, formats, Wishes(colour_by, pair, contrast))
+        write_folder(Path(folder), files, keep_others=True)
 
     def save(self, folder: str | PathLike[str], *, excerpts: bool = True) -> None:
         """Write the tables, the report and all that `load` needs. Without `excerpts`, none holds any text."""

@@ -91,7 +91,7 @@ def test_delta_follows_its_formula(distance):
     z = zscore(np.array([[3, 1, 1], [2, 3, 2], [4, 1, 1]]) / [[6], [7], [8]], ddof=1)
     expected = {
         "burrows": np.abs(z[0] - z[2]).mean(),
-        "eder": (np.abs(z[0] - z[2]) * [1, 2 / 3, 1 / 3]).mean(),
+        "eder": (np.abs(z[0] - z[2]) * [4 / 3, 1, 2 / 3]).sum(),
         "cosine": 1 - z[0] @ z[2] / np.linalg.norm(z[0]) / np.linalg.norm(z[2]),
     }
     assert (1 - result.score(0, 2)) * result.details["distance_scale"] == pytest.approx(expected[distance])

@@ -96,11 +96,12 @@ def test_a_benchmark_is_repeated_into_its_folder_with_the_same_scores():
     def scores():
         rows = json.loads(Path("benchmark/benchmark.json").read_text())["scores"]
         return [
-            {key: row[key] for key in row if "seconds" not in key}
+            {key: row[key] for key in row if "seconds" not in key} | {"method": row["method"].split(":")[0]}
             for row in rows
             if row["answers"] != "chosen"
         ]
 
     before = scores()
-    run(*released.BENCHMARK, "-o", "benchmark", "-q")
+    as_released = {"delta": "delta:cut=calinski-harabasz"}  # its default cut has been replaced
+    run(*(as_released.get(word, word) for word in released.BENCHMARK), "-o", "benchmark", "-q")
     assert_holds(scores(), before)

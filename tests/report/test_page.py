@@ -1,7 +1,6 @@
 """report.html, driven in headless Chromium."""
 
 import csv
-import shutil
 
 import numpy as np
 import pytest
@@ -17,16 +16,6 @@ from samehand.explain.verbal import in_words
 from samehand.report.page import payload, render_page
 
 A, B, OTHER = "letter-06.txt", "letter-16.txt", "letter-08.txt"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api", reason="needs the playwright package")
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None:
-        pytest.skip("needs chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path)
 
 
 @pytest.fixture(scope="module")

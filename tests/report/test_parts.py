@@ -117,7 +117,6 @@ def test_support_and_consensus_count_the_replicates(demo):
     terms = evidence.contributions[[term.kind in ("style", "topic") for term in evidence.terms]]
     terms = terms[:, overview.places[np.triu_indices(size, 1)]]
     rng = np.random.default_rng(0)
-    rng.integers(0, 2**64, size, dtype=np.uint64)
     draws = rng.multinomial(len(terms), np.full(len(terms), 1 / len(terms)), found.replicates)
     trees = [scipy_branches(-weights @ terms) for weights in draws]
 

@@ -18,6 +18,7 @@ COMMANDS = (
     "export",
     "review",
     "compare",
+    "rolling",
     "pan",
     "evaluate",
     "benchmark",

@@ -31,6 +31,7 @@ def cluster(
     metadata: options.Metadata = None,
     normalise_typography: options.NormaliseTypography = False,
     split: options.Split = None,
+    split_at: options.SplitAt = None,
     keep_elements: options.KeepElements = None,
     drop_elements: options.DropElements = None,
     strict: options.Strict = False,
@@ -73,6 +74,7 @@ def cluster(
         normalise_typography,
         split,
         strict,
+        split_at,
         keep_elements=keep_elements,
         drop_elements=drop_elements,
     )

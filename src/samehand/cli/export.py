@@ -21,16 +21,18 @@ def export(
     pair: Annotated[
         tuple[str, str] | None, Option(metavar="DOC DOC", help="Also draw this pair's waterfall.")
     ] = None,
+    contrast: Annotated[
+        tuple[str, str] | None, Option(metavar="A B", help="Also give Zeta for two known authors or groups.")
+    ] = None,
 ) -> None:
-    """Write the figures, the table of scores, and the link graph for Gephi."""
+    """Write the figures, tables, trees as Newick, and the link graph for Gephi."""
     from samehand import storage
     from samehand.explain.context import MOST_TEXTS
-    from samehand.report.exports import FORMATS, export_files
+    from samehand.report.exports import FORMATS, Wishes, export_files
     from samehand.runtime.files import write_folder
 
     analysis, output = storage.load(folder), output or folder / "export"
-    positions = pair and (analysis.corpus.position(pair[0]), analysis.corpus.position(pair[1]))
-    files = export_files(analysis, [kind.lower() for kind in formats or FORMATS], colour_by, positions)
+    files = export_files(analysis, formats or FORMATS, Wishes(colour_by, pair, contrast))
     write_folder(output, files, keep_others=True)
     terminal.out.print(terminal.plain(f"Wrote to {output}: {', '.join(files)}"))
     if len(analysis.corpus) > MOST_TEXTS:

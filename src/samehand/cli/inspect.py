@@ -16,6 +16,7 @@ def inspect(
     metadata: options.Metadata = None,
     normalise_typography: options.NormaliseTypography = False,
     split: options.Split = None,
+    split_at: options.SplitAt = None,
     keep_elements: options.KeepElements = None,
     drop_elements: options.DropElements = None,
     strict: options.Strict = False,
@@ -34,6 +35,7 @@ def inspect(
         normalise_typography,
         split,
         strict,
+        split_at,
         keep_elements=keep_elements,
         drop_elements=drop_elements,
     )

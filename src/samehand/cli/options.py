@@ -66,6 +66,10 @@ IdColumn = Annotated[str | None, _option("The column of a table that names the t
 Encoding = Annotated[str | None, _option("The files' encoding, such as cp1253.", "E", "Reading")]
 Metadata = Annotated[Path | None, _option("A table of more columns, a row for each text.", "FILE", "Reading")]
 Split = Annotated[int | None, _option("Cut texts into parts of about this many words.", "WORDS", "Reading")]
+SplitAt = Annotated[
+    str | None,
+    _option("Cut before a pattern; or TEI by division, act, scene or speaker.", "WHERE", "Reading"),
+]
 KeepElements = Annotated[
     str | None, _option("XML elements to read too, as in stage,note.", "LIST", "Reading")
 ]

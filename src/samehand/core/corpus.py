@@ -6,8 +6,9 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
-from samehand.core.errors import SamehandError, suggest
+from samehand.core.errors import SamehandError, counted, name_some, suggest
 
 DocumentId = str | int
 
@@ -50,9 +51,14 @@ class Corpus:
     left_out: Mapping[str, LeftOut] = field(
         default_factory=dict
     )  # by file; a saved result has only the warning
+    arguments: tuple[str, ...] = ()  # the inputs and reading options, as on a command line; not saved
+    index: Any = None  # the pandas index that the texts came with; not saved
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<samehand corpus: {counted(len(self), 'text')} ({name_some(self.ids, 3)})>"
 
     @cached_property
     def hashes(self) -> tuple[str, ...]:
@@ -87,4 +93,5 @@ class Corpus:
             metadata={name: pick(column) for name, column in self.metadata.items()},
             formats=pick(self.formats),
             encodings=pick(self.encodings),
+            index=None,
         )

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from samehand.core.corpus import Corpus, DocumentId
-from samehand.core.errors import SamehandError
-from samehand.core.knowledge import is_missing
+from samehand.core.errors import SamehandError, name_some, suggest
+from samehand.core.knowledge import as_name, is_missing
+from samehand.corpus.columns import names_text
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.reading import from_texts, read_corpus
 
@@ -28,22 +29,58 @@ def as_corpus(texts: Any, options: ReadOptions | None = None) -> Corpus:
         return read_corpus([Path(texts)], options)
     if isinstance(texts, list | tuple) and texts and all(isinstance(path, PathLike) for path in texts):
         return read_corpus([Path(path) for path in texts], options)
+    if hasattr(texts, "iloc"):
+        return _from_pandas(texts, options or ReadOptions())
     if hasattr(texts, "columns") or not isinstance(texts, Iterable):
         raise SamehandError(
-            f"Texts must be a list, a dict, a path or one column of a table, not a {type(texts).__name__}."
+            f"Texts must be a list, a dict, a path or a pandas table, not a {type(texts).__name__}."
         )
     documents: dict[str, tuple[DocumentId, str]] = {}
     for key, text in texts.items() if hasattr(texts, "items") else enumerate(texts):
         if str(key) in documents:
             raise SamehandError(f"Two texts have the id '{key}'. Give each its own.")
-        if not isinstance(text, str) and not is_missing(text):
-            raise SamehandError(f"The text with the id '{key}' must be a string, not {type(text).__name__}.")
-        document = int(key) if isinstance(key, Integral) else str(key)
-        documents[str(key)] = (document, text if isinstance(text, str) else "")
+        documents[str(key)] = (_as_id(key), _as_text(key, text))
     if not documents:
         raise SamehandError("There are no texts. Give at least one.")
     ids, contents = zip(*documents.values(), strict=True)
     return from_texts(ids, contents, options)
+
+
+def _from_pandas(table: Any, options: ReadOptions) -> Corpus:
+    """The index gives the ids, unless a column is named for them. The other columns are metadata."""
+    if not len(table):
+        raise SamehandError("There are no texts. Give at least one.")
+    keys, texts, metadata = list(table.index), table, {}
+    if hasattr(table, "columns"):
+        cells = {str(name): table.iloc[:, place].tolist() for place, name in enumerate(table.columns)}
+        named = [name for name in cells if names_text(name) or len(cells) == 1]
+        if options.text_column is None and len(named) != 1:
+            raise SamehandError(
+                f"Say which column holds the texts, with text_column=. There are: {name_some(cells, 30)}."
+            )
+        texts = _take(cells, named[0] if options.text_column is None else options.text_column)
+        keys = keys if options.id_column is None else _take(cells, options.id_column)
+        metadata = {name: tuple(map(as_name, column)) for name, column in cells.items()}
+    corpus = from_texts(list(map(_as_id, keys)), list(map(_as_text, keys, texts)), options, metadata)
+    return replace(corpus, index=table.index) if len(corpus) == len(table) else corpus
+
+
+def _take(cells: dict[str, list[Any]], name: object) -> list[Any]:
+    if str(name) not in cells:
+        raise SamehandError(
+            f"There is no column '{name}'.{suggest(str(name), cells)} There are: {name_some(cells, 30)}."
+        )
+    return cells.pop(str(name))
+
+
+def _as_id(key: object) -> DocumentId:
+    return int(key) if isinstance(key, Integral) else str(key)
+
+
+def _as_text(key: object, text: object) -> str:
+    if not isinstance(text, str) and not is_missing(text):
+        raise SamehandError(f"The text with the id '{key}' must be a string, not {type(text).__name__}.")
+    return text if isinstance(text, str) else ""
 
 
 def text_or_corpus(given: Any, options: ReadOptions) -> Corpus:

@@ -19,3 +19,17 @@ class ReadOptions:
     split_at: str | None = None
     keep_elements: str | Sequence[str] | None = None  # of XML, as in "stage,div[type=preface]"
     drop_elements: str | Sequence[str] | None = None
+
+    @property
+    def flags(self) -> list[str]:
+        """The same choices on a command line."""
+        return as_flags(**vars(self))
+
+
+def as_flags(**options: object) -> list[str]:
+    flags = []
+    for name, value in options.items():
+        if value is not None and value is not False:
+            shown = ",".join(value) if isinstance(value, list | tuple) else str(value)
+            flags += [f"--{name.replace('_', '-')}", *[shown] * (value is not True)]
+    return flags

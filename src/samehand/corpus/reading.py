@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -22,14 +22,22 @@ from samehand.corpus.options import ReadOptions
 from samehand.corpus.rows import read_rows
 from samehand.corpus.senders import name_senders
 from samehand.corpus.source import Source
-from samehand.corpus.splitting import split
+from samehand.corpus.splitting import split, split_at
 
 _MOST_CAUSES = 5  # in one error
 
 
-def from_texts(ids: Sequence[DocumentId], texts: Sequence[str], options: ReadOptions | None = None) -> Corpus:
+def from_texts(
+    ids: Sequence[DocumentId],
+    texts: Sequence[str],
+    options: ReadOptions | None = None,
+    metadata: Mapping[str, tuple[str, ...]] | None = None,
+) -> Corpus:
     """A Corpus of texts already in memory, cleaned as texts from files are."""
-    return _apply(Corpus(tuple(ids), tuple(map(clean, texts))), options or ReadOptions())
+    return _apply(
+        Corpus(tuple(ids), tuple(map(clean, texts)), metadata or {}, arguments=("TEXTS",)),
+        options or ReadOptions(),
+    )
 
 
 def read_corpus(inputs: Sequence[Path], options: ReadOptions | None = None) -> Corpus:
@@ -52,7 +60,7 @@ def read_corpus(inputs: Sequence[Path], options: ReadOptions | None = None) -> C
     corpus = replace(
         corpus, sources=finder.digests, skipped=reader.skipped, left_out=left_out, warnings=warnings
     )
-    return _apply(corpus, options)
+    return _apply(replace(corpus, arguments=tuple(map(str, inputs))), options)
 
 
 class _Reader:
@@ -139,11 +147,13 @@ def _join(batches: dict[Source, Batch], bare_keys: bool) -> Corpus:
 
 
 def _apply(corpus: Corpus, options: ReadOptions) -> Corpus:
-    corpus = _with_distinct_ids(corpus)
+    corpus = _with_distinct_ids(replace(corpus, arguments=(*corpus.arguments, *options.flags)))
     if options.metadata:
         corpus = add_metadata(corpus, options.metadata, options)
     if options.normalise_typography:
         corpus = replace(corpus, texts=tuple(map(fold_typography, corpus.texts)))
+    if options.split_at is not None:
+        corpus = _with_distinct_ids(split_at(corpus, options.split_at))
     return corpus if options.split is None else _with_distinct_ids(split(corpus, options.split))
 
 

@@ -1,7 +1,7 @@
 """How well the branches of the tree stand when the evidence is drawn again, and the consensus tree."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from samehand.core.analysis import Analysis
 from samehand.core.arrays import Floats, Ints
 from samehand.core.evidence import square
-from samehand.partition.linkage import average_linkage
+from samehand.partition.linkage import Tree, average_linkage
 
 LEAST_COLUMNS = 5
 REPLICATES = (20, 100)  # the fewest are for the most texts
@@ -25,6 +25,8 @@ class Fork(NamedTuple):
     first_child: float  # the angles between which its children leave it
     last_child: float
     support: float
+    first_leaf: int  # places in the consensus tree's order
+    last_leaf: int
 
 
 class Bootstrap(NamedTuple):
@@ -43,12 +45,23 @@ def resample(analysis: Analysis, positions: Ints, places: Ints, spans: Ints) -> 
         return None
     drawn, columns, similarity = source
     rng = np.random.default_rng(analysis.seed)
-    marks = rng.integers(0, 2**64, size, dtype=np.uint64)  # a set of texts is known by the sum of its marks
-    replicates = int(np.clip(WORK / size**2, *REPLICATES))
+    draws = draw_weights(rng, columns, size)
+    return agreement((average_linkage(similarity(weights)) for weights in draws), len(draws), drawn, spans)
+
+
+def draw_weights(rng: np.random.Generator, columns: int, size: int) -> Ints:
+    """For each replicate, how often each column is drawn."""
+    return rng.multinomial(columns, np.full(columns, 1 / columns), int(np.clip(WORK / size**2, *REPLICATES)))
+
+
+def agreement(trees: Iterable[Tree], replicates: int, drawn: str, spans: Ints) -> Bootstrap:
+    """How many of the trees have each of these branches, and their consensus."""
+    size = len(spans) + 1
+    # A set of texts is known by the sum of its marks.
+    marks = np.random.default_rng(0).integers(0, 2**64, size, dtype=np.uint64)
     seen: Counter[int] = Counter()
     members: dict[int, Ints] = {}
-    for weights in rng.multinomial(columns, np.full(columns, 1 / columns), replicates):
-        tree = average_linkage(similarity(weights))
+    for tree in trees:
         keys = _keys(marks[tree.order], tree.spans)
         seen.update(keys)
         for key, (start, _, stop) in zip(keys, tree.spans.tolist(), strict=True):
@@ -75,7 +88,7 @@ def _source(
     if distance in ("burrows", "eder"):
         from scipy.spatial.distance import pdist
 
-        vectors *= np.arange(columns, 0, -1) if distance == "eder" else 1
+        vectors *= np.arange(columns + 1, 1, -1) if distance == "eder" else 1
         return drawn, columns, lambda weights: -square(pdist(vectors * weights, "cityblock"), size)
 
     def cosines(weights: Ints) -> Floats:
@@ -113,8 +126,8 @@ def _consensus(branches: list[tuple[Ints, float]], size: int) -> tuple[Ints, Flo
     for node, below in enumerate(children, size):
         angles.append((angles[below[0]] + angles[below[-1]]) / 2)
         parents[below] = radii[node]
-    forks = [
-        Fork(angles[node], radii[node], parents[node], angles[below[0]], angles[below[-1]], support)
-        for node, (below, (_, support)) in enumerate(zip(children[:-1], branches, strict=False), size)
-    ]
+    forks = []
+    for node, (below, (texts, support)) in enumerate(zip(children[:-1], branches, strict=False), size):
+        arc, leaves = (angles[below[0]], angles[below[-1]]), [angles[text] for text in texts.tolist()]
+        forks.append(Fork(angles[node], radii[node], parents[node], *arc, support, min(leaves), max(leaves)))
     return np.array(order), parents[order], forks

@@ -43,7 +43,7 @@ class Overview:
         self.group_count = len(np.unique(analysis.labels[shown]))
         self.tree = Tree(np.arange(len(shown)), np.empty((0, 3), dtype=int), np.empty(0))
         if self.is_drawable:
-            self.tree = grow(self._own_scores(places), analysis.labels[shown])
+            self.tree = self._grow(shown, places)
         order, self.spans, _ = self.tree
         self.positions: Ints = shown[order]
         self.places: Ints = places[np.ix_(order, order)]  # each pair's in the evidence; -1 if it has none
@@ -81,6 +81,9 @@ class Overview:
     @cached_property
     def points(self) -> Floats:
         return lay_out(np.nan_to_num(self.scores), self.labels, self.shades)
+
+    def _grow(self, shown: Ints, places: Ints) -> Tree:
+        return grow(self._own_scores(places), self.analysis.labels[shown])
 
     def _own_scores(self, places: Ints) -> Floats:
         """From the pairs alone, as the bootstrap has them. The final probabilities blur a group's inside."""

@@ -14,6 +14,7 @@ from samehand.core.arrays import Floats, Ints
 NOISE = 1e-10  # squared distances below this are rounding
 MOST_CANDIDATES = 100  # numbers of groups that are tried, since each costs a pass over all pairs
 DIGITS = 9  # indices that agree so far are tied
+CONTRAST_POWER = 0.6  # 0.5 gives the point-biserial correlation, which on novels joins too many authors
 
 
 def calinski_harabasz(squares: Floats, labels: Ints) -> float:
@@ -44,10 +45,26 @@ def davies_bouldin(squares: Floats, labels: Ints) -> float:
     return float(((scatter + scatter[:, None]) / np.where(apart > 0, apart, np.inf)).max(axis=1).mean())
 
 
+def contrast(squares: Floats, labels: Ints) -> float:
+    """How much closer texts are inside groups than their distances from all texts would have them.
+
+    An odd text is far from everything, which draws the other indices to cut it off and stop there.
+    """
+    size, sizes = len(labels), np.bincount(labels)
+    remoteness = squares.sum(axis=1) / (size - 1)
+    expected = (sizes[labels] - 1) @ (2 * remoteness - remoteness.mean())
+    found = sizes[labels] @ _mean_to_groups(squares, labels)[labels, np.arange(size)]
+    share = sizes @ (sizes - 1) / (size * (size - 1))  # of pairs that are inside a group
+    return float(
+        (expected - found) / (squares.sum() + NOISE) / (share * (1 - share) + NOISE) ** CONTRAST_POWER
+    )
+
+
 MERITS: dict[str, Callable[[Floats, Ints], float]] = {
     "calinski-harabasz": calinski_harabasz,
     "silhouette": silhouette,
     "davies-bouldin": lambda squares, labels: -davies_bouldin(squares, labels),
+    "contrast": contrast,
     "dbi-k": lambda squares, labels: -davies_bouldin(squares, labels) * (labels.max() + 1),
 }
 

@@ -15,6 +15,7 @@ from samehand.core.placement import place_blocks
 from samehand.core.settings import setting
 from samehand.partition import Grouping, Partitioner, Request
 from samehand.partition.indices import NOISE, best_by, thin_out
+from samehand.partition.linkage import Tree as LaidOut
 from samehand.partition.placement import answered_scores
 
 MOST_TEXTS = 10_000
@@ -28,7 +29,7 @@ class TreeCut(Partitioner):
     takes_constraints = True
 
     linkage: Literal["average", "complete", "single", "ward"] = setting("average", "How groups are compared.")
-    cut: Literal["calinski-harabasz", "silhouette", "davies-bouldin"] = setting(
+    cut: Literal["calinski-harabasz", "silhouette", "davies-bouldin", "contrast"] = setting(
         "calinski-harabasz", "The index that chooses the number of groups."
     )
 
@@ -43,7 +44,8 @@ class TreeCut(Partitioner):
         scores = answered_scores(evidence, request.constraints)
         if request.authors is not None:
             return Grouping(tree.cut(request.authors), scores)
-        counts = [k for k in range(max(2, tree.fewest), evidence.size // 2 + 1) if tree.has_gap(k)]
+        most = evidence.size - 1 if self.cut == "contrast" else evidence.size // 2
+        counts = [k for k in range(max(2, tree.fewest), most + 1) if tree.has_gap(k)]
         if counts:
             return Grouping(best_by(self.cut, distances, map(tree.cut, thin_out(counts))), scores)
         unsure = "The tree has no cut to choose from, so only texts that cannot be told apart are joined."
@@ -83,6 +85,17 @@ class Tree:
         to_groups = np.column_stack([self.distances[:, group].mean(axis=1) for group in largest])
         np.add.at(costs, self.constraints.blocks, to_groups)
         return renumber(place_blocks(costs, self.constraints)[self.constraints.blocks])
+
+    def laid_out(self) -> LaidOut:
+        """With the texts in an order that makes every branch one stretch. Heights are distances, negated."""
+        order = hierarchy.leaves_list(self.merges)
+        starts, sizes = np.argsort(order).tolist(), [1] * self.size
+        spans = []
+        for left, right in self.merges[:, :2].astype(int).tolist():
+            starts.append(starts[left])
+            sizes.append(sizes[left] + sizes[right])
+            spans.append((starts[left], starts[right], starts[left] + sizes[-1]))
+        return LaidOut(order, np.array(spans), -self.merges[:, 2])
 
     def _labels(self, groups: int) -> Ints:
         root = np.arange(2 * self.size)

@@ -18,6 +18,7 @@ class Row(NamedTuple):
     partitioner: str
     summary: str
     excludes_shared: bool = False  # whether shared text is kept from it; a published method reads it all
+    defaults: tuple[tuple[str, str], ...] = ()  # for its own partitioner's options
 
 
 METHODS = {
@@ -34,7 +35,12 @@ METHODS = {
     "hdp": Row("topics:Hdp", "kmeans", "Trad and Spiliopoulou's HDP topics, with k-means or COP-KMeans."),
     "btm": Row("topics:Btm", "kmeans", "The same framework with the biterm topic model."),
     "logentropy": Row("logentropy:LogEntropy", "tree", "Gómez-Adorno et al.'s n-grams (PAN 2017)."),
-    "delta": Row("delta:Delta", "tree", "Burrows's, Eder's or cosine Delta on the commonest words."),
+    "delta": Row(
+        "delta:Delta",
+        "tree",
+        "Burrows's, Eder's or cosine Delta on the commonest words.",
+        defaults=(("cut", "contrast"),),
+    ),
     "singletons": Row("chance:NoScores", "cowardly", "Every text alone."),
     "random": Row(
         "chance:RandomScores", "random-k", "A random k, then random labels (the HDP paper's BL_r)."
@@ -96,6 +102,8 @@ def build_method(name: str, options: dict[str, str]) -> Method:
     row = _look_up("method", name, METHODS)
     options = {key.replace("-", "_"): value for key, value in options.items()}
     partitioner_name = options.pop("partitioner", row.partitioner)
+    if partitioner_name == row.partitioner:
+        options = dict(row.defaults) | options
     scorer = resolve_name(f"samehand.scoring.{row.scorer}")
     partitioner = resolve_name(
         f"samehand.partition.{_look_up('partitioner', partitioner_name, PARTITIONERS)}"

@@ -157,3 +157,14 @@ def column(corpus: Corpus, name: str, flag: str) -> list[str]:
 
 def is_signed(name: str) -> bool:
     return name.strip().casefold() not in UNSIGNED
+
+
+def signed_by(known: Any) -> dict[str, Any]:
+    """Python's `known=` as arguments for Given. A string is a column's name, as for `group_by`."""
+    if isinstance(known, str):
+        return (
+            {"known": Path(known)}
+            if Path(known).suffix and Path(known).is_file()
+            else {"known_column": known}
+        )
+    return {"known": known}

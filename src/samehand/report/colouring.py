@@ -43,7 +43,9 @@ def categorise(cells: Sequence[str]) -> Colouring:
         common = sorted(counts, key=lambda value: (-counts[value], value))[:MOST_CATEGORIES]
         bands = [[value] for value in sorted(common)]
     codes = {value: code for code, band in enumerate(bands) for value in band}
-    names = [" to ".join(visible(end[:LONGEST]) for end in dict.fromkeys((b[0], b[-1]))) for b in bands]
+    ends = [list(dict.fromkeys((band[0], band[-1]))) for band in bands]
+    cut = Counter(end[:LONGEST] for both in ends for end in both)
+    names = [" to ".join(visible(e[:LONGEST] if cut[e[:LONGEST]] == 1 else e) for e in both) for both in ends]
     return Colouring(names, [codes.get(cell, -1) for cell in cells], bool(values))
 
 

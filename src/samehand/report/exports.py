@@ -1,32 +1,101 @@
-"""A result as figures, a table of scores and a graph, for other programs."""
+"""A result as figures, tables, trees and a graph, for papers and other programs."""
 
-import math
-from collections.abc import Iterator, Sequence
-from xml.sax.saxutils import escape, quoteattr
+from __future__ import annotations
 
-import numpy as np
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from samehand.core.analysis import Analysis
+from samehand.core.corpus import DocumentId
 from samehand.core.errors import SamehandError, name_some, suggest
 from samehand.corpus import format_csv
-from samehand.explain.explanation import explain
-from samehand.explain.groups import Ties
-from samehand.explain.labels import visible
+from samehand.explain import zeta
+from samehand.explain.delta import DeltaOverview, is_delta
+from samehand.explain.explanation import Explanation, explain
 from samehand.explain.overview import Overview
 from samehand.pipeline import steps
+from samehand.report import newick, tables
 from samehand.report.colouring import columns_of
-from samehand.report.figures import draw_figures
+from samehand.report.graph import graphml
 from samehand.runtime.run import single_threaded_blas
 
+if TYPE_CHECKING:
+    from samehand.report.figures.canvas import Picture
+
 FORMATS = ("svg", "png", "pdf")
-LINKS_PER_TEXT = 5
+FIGURES = ("heatmap", "dendrogram", "consensus", "map", "waterfall", "zeta")
 
 
-def export_files(
-    analysis: Analysis, formats: Sequence[str], column: str | None, pair: tuple[int, int] | None
-) -> dict[str, bytes]:
+@dataclass(frozen=True)
+class Wishes:
+    colour_by: str | None = None
+    pair: Sequence[DocumentId] | None = None
+    contrast: Sequence[str | int] | None = None
+
+
+def export_files(analysis: Analysis, formats: Sequence[str], wishes: Wishes) -> dict[str, bytes]:
+    from samehand.report.figures import draw_figures
+
+    formats = list(
+        dict.fromkeys(kind.lower() for kind in ([formats] if isinstance(formats, str) else formats))
+    )
     if unknown := [kind for kind in formats if kind not in FORMATS]:
         raise SamehandError(f"There is no format '{unknown[0]}'. Choose from {', '.join(FORMATS)}.")
+    with single_threaded_blas():
+        overview, pair, contrast = _prepare(analysis, wishes)
+        figures = draw_figures(overview, wishes.colour_by, pair, contrast)
+        files = dict(file for name, figure in figures.items() for file in figure.files(name, formats))
+        sheets = {"scores": tables.scores(analysis)} if analysis.evidence.pairs is None else {}
+        if is_delta(analysis):
+            # The release kept no frequencies.
+            lacking = {"frequencies"} - analysis.evidence.per_text.keys()
+            sheets |= {
+                name: table(analysis) for name, table in tables.OF_DELTA.items() if name not in lacking
+            }
+        if contrast:
+            sheets["zeta"] = tables.zeta(contrast)
+        if overview.is_drawable:
+            files["dendrogram.nwk"] = newick.tree(overview)
+            if overview.bootstrap:
+                files["consensus.nwk"] = newick.consensus(overview, overview.bootstrap)
+    files |= {
+        f"{name}.csv": format_csv(list(map(str, header)), rows) for name, (header, rows) in sheets.items()
+    }
+    return files | {"links.graphml": "".join(graphml(overview.ties)).encode()}
+
+
+def plot(analysis: Analysis, kind: str, wishes: Wishes) -> Picture:
+    from samehand.report.figures import draw_figures
+
+    choose(analysis, "figure", kind, FIGURES, ["pca"])
+    needed = {"waterfall": "pair", "zeta": "contrast"}.get(kind)
+    if needed and getattr(wishes, needed) is None:
+        raise SamehandError(f"This figure is of two. Name them: plot('{kind}', {needed}=(a, b)).")
+    with single_threaded_blas():
+        overview, pair, contrast = _prepare(analysis, wishes)
+        figures = draw_figures(overview, wishes.colour_by, pair, contrast, only=kind)
+    if not figures:
+        raise SamehandError(
+            f"This result has no {kind}: it has too few texts, or {analysis.method} gives none."
+        )
+    return figures[kind]
+
+
+def choose(
+    analysis: Analysis, what: str, name: str, of_any: Collection[str], of_delta: Collection[str]
+) -> None:
+    names = [*of_any, *of_delta]
+    if name not in names:
+        raise SamehandError(
+            f"There is no {what} '{name}'.{suggest(str(name), names)} Choose from {', '.join(names)}."
+        )
+    if name in of_delta and not is_delta(analysis):
+        raise SamehandError(f"The {what} '{name}' is made of Delta's words. Cluster with method='delta'.")
+
+
+def _prepare(analysis: Analysis, wishes: Wishes) -> tuple[Overview, Explanation | None, zeta.Zeta | None]:
+    column, pair = wishes.colour_by, None
     if column is not None and column not in (columns := columns_of(analysis)):
         has = (
             f"It has: {name_some(columns, 30)}."
@@ -34,73 +103,13 @@ def export_files(
             else "Add some with 'samehand cluster --metadata'."
         )
         raise SamehandError(f"This result has no column '{column}'.{suggest(column, columns)} {has}")
-    explanation = explain(steps.with_pair(analysis, *pair), *pair) if pair else None
-    if explanation and not explanation.terms:
-        raise SamehandError(
-            f"{analysis.method} has no terms for this pair, so it has no waterfall. Leave out --pair."
-        )
-    with single_threaded_blas():
-        overview = Overview(analysis)
-        files = draw_figures(overview, list(dict.fromkeys(formats)), column, explanation)
-    if analysis.evidence.pairs is None:
-        files["scores.csv"] = score_table(analysis)
-    return files | {"links.graphml": "".join(_graph(overview.ties)).encode()}
-
-
-def score_table(analysis: Analysis) -> bytes:
-    """A row and a column for each text, in input order. A pair without a score has an empty cell."""
-    ids = analysis.corpus.ids
-    table = np.full((len(ids), len(ids)), np.nan)
-    texts = np.flatnonzero(analysis.rows >= 0)
-    table[np.ix_(texts, texts)] = analysis.evidence.matrix(analysis.scores)[
-        np.ix_(*[analysis.rows[texts]] * 2)
-    ]
-    rows = (
-        [document, *(None if math.isnan(score) else score for score in row.tolist())]
-        for document, row in zip(ids, table, strict=True)
-    )
-    return format_csv(["document", *map(str, ids)], rows)
-
-
-def _graph(ties: Ties) -> Iterator[str]:
-    """GraphML: every text, with its best links and its best link inside its group."""
-    analysis = ties.analysis
-    corpus = analysis.corpus
-    keys = [
-        ("label", "node", "label", "string"),
-        ("group", "node", "group", "int"),
-        ("author", "node", "known author", "string"),
-        ("confidence", "node", "confidence", "double"),
-        *((f"m{n}", "node", f"metadata: {name}", "string") for n, name in enumerate(corpus.metadata)),
-        ("weight", "edge", "weight", "double"),
-        ("inside", "edge", "same group", "boolean"),
-        ("kind", "graph", "score kind", "string"),
-    ]
-
-    def data(**values: object) -> str:
-        known = ((key, value) for key, value in values.items() if value is not None and value == value)
-        return "".join(f'<data key="{key}">{escape(visible(value))}</data>' for key, value in known)
-
-    yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-    for key, owner, name, kind in keys:
-        yield f'<key id="{key}" for="{owner}" attr.name={quoteattr(visible(name))} attr.type="{kind}"/>\n'
-    yield f'<graph edgedefault="undirected">{data(kind=analysis.evidence.kind)}\n'
-    for position, (group, confidence) in enumerate(
-        zip(analysis.labels.tolist(), analysis.confidence.tolist(), strict=True)
-    ):
-        cells = {f"m{n}": column[position] or None for n, column in enumerate(corpus.metadata.values())}
-        about = data(
-            label=corpus.ids[position],
-            group=group,
-            author=analysis.names.get(group),
-            confidence=confidence,
-            **cells,
-        )
-        yield f'<node id="n{position}">{about}</node>\n'
-    places = np.union1d(ties.strongest(LINKS_PER_TEXT), ties.best_inside[ties.best_inside >= 0])
-    places = places[ties.scores[places] > 0]
-    columns = (column[places].tolist() for column in (ties.first, ties.second, ties.scores, ties.inside))
-    for first, second, score, inside in zip(*columns, strict=True):
-        about = data(weight=score, inside=str(inside).lower())
-        yield f'<edge source="n{first}" target="n{second}">{about}</edge>\n'
-    yield "</graph>\n</graphml>\n"
+    if wishes.pair is not None:
+        if not isinstance(wishes.pair, list | tuple) or len(wishes.pair) != 2:
+            raise SamehandError(f"A pair is two ids, not {wishes.pair!r}.")
+        a, b = map(analysis.corpus.position, wishes.pair)
+        if not (pair := explain(steps.with_pair(analysis, a, b), a, b)).terms:
+            raise SamehandError(
+                f"{analysis.method} has no terms for this pair, so it has no waterfall. Leave out --pair."
+            )
+    contrast = None if wishes.contrast is None else zeta.contrast(analysis, wishes.contrast)
+    return (DeltaOverview if is_delta(analysis) else Overview)(analysis), pair, contrast

@@ -4,15 +4,16 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from samehand.core.arrays import Floats
 from samehand.explain.bootstrap import Bootstrap
+from samehand.explain.delta import DeltaOverview, describe
 from samehand.explain.labels import group_title, visible, width
 from samehand.explain.overview import Overview
 from samehand.report.colouring import MOST_CATEGORIES, Colouring, categorise, columns_of
+from samehand.report.figures.canvas import Picture
 
 # As in the page's base.css and pictures.css.
 COLOURS = ("#0072b2", "#d98e00", "#009e73", "#c76a9f", "#d55e00", "#3fa3dc", "#857a00", "#4a3f8f")
@@ -21,11 +22,11 @@ MARKERS = "os^DvP"
 GREY, INK = "#707a85", "#1d2329"
 HEAT = LinearSegmentedColormap.from_list("heat", ["#f4f5f4", "#12568a"]).with_extremes(bad="#f4f5f4")
 
-MOST_NAMED = 200  # texts
+MOST_NAMED, MOST_LABELLED = 200, 150  # texts along an axis, and on a plane
 ROW = 0.15  # inches
 
 
-def heatmap(overview: Overview) -> Figure:
+def heatmap(overview: Overview) -> Picture:
     size = len(overview)
     side = np.clip(ROW * size, 3.5, 30) if size <= MOST_NAMED else 10
     figure, axes = _canvas(side, side)
@@ -54,22 +55,22 @@ def heatmap(overview: Overview) -> Figure:
     return figure
 
 
-def dendrogram(overview: Overview) -> Figure:
+def dendrogram(overview: Overview) -> Picture:
     size, named = len(overview), len(overview) <= MOST_NAMED
     figure, axes = _canvas(5, (ROW + 0.03) * size + 0.3 if named else 14)
     (depths, ticks), codes = overview.axis, _group_codes(overview)
     ends, lines, colours = [(0.0, float(text)) for text in range(size)], [], []
-    for merge, ((start, middle, _), depth) in enumerate(zip(overview.spans.tolist(), depths, strict=True)):
+    for merge, ((start, middle, stop), depth) in enumerate(zip(overview.spans.tolist(), depths, strict=True)):
         upper, lower = ends[start], ends[middle]
         lines.append([upper, (depth, upper[1]), (depth, lower[1]), lower])
-        colours.append(_colour(codes[start] if merge < size - overview.group_count else -1))
+        colours.append(colour(codes[start] if len(set(codes[start:stop])) == 1 else -1))
         ends[start] = depth, (upper[1] + lower[1]) / 2
         if named and overview.bootstrap and merge < size - 2:
             support = f"{100 * overview.bootstrap.support[merge]:.0f}"
             axes.annotate(support, ends[start], (-1.5, 1.5), textcoords="offset points", ha="right", size=6)
     axes.add_collection(LineCollection(lines, colors=colours, linewidths=1 if named else 0.3))
     if named:
-        _points(axes, np.stack([np.zeros(size), np.arange(size)], axis=1), codes, 18)
+        mark_points(axes, np.stack([np.zeros(size), np.arange(size)], axis=1), codes, 18)
     axes.set(xlim=(1.02, -0.015), ylim=(size - 0.4, -0.8))
     axes.set_xticks([depth for depth, _ in ticks], [label for _, label in ticks])
     axes.set_yticks(range(size * named), overview.names * named)
@@ -77,16 +78,14 @@ def dendrogram(overview: Overview) -> Figure:
     axes.tick_params(length=0)
     axes.grid(axis="x", color="#e6e6e6", lw=0.6)
     axes.set_axisbelow(True)
-    probabilities = overview.analysis.evidence.kind == "probability"
-    caption = "Probability of one author, from the pairs alone" if probabilities else "Mean similarity"
-    caption += " and the answers" * (probabilities and overview.analysis.has_answers)
-    if named and (bootstrap := overview.bootstrap):
-        caption += f"\nOn the branches: % of {bootstrap.replicates} bootstrap draws of the {bootstrap.drawn}"
+    caption = _measure(overview)
+    if named and overview.bootstrap:
+        caption += f"\nOn the branches: % of {_trees(overview, overview.bootstrap)}"
     axes.set_xlabel(caption)
     return figure
 
 
-def consensus(overview: Overview, tree: Bootstrap) -> Figure:
+def consensus(overview: Overview, tree: Bootstrap) -> Picture:
     size, named = len(overview), len(overview) <= MOST_NAMED
     side = max(4, ROW * size / np.pi) if named else 10
     figure, axes = _canvas(side, side)
@@ -97,18 +96,18 @@ def consensus(overview: Overview, tree: Bootstrap) -> Figure:
         return np.stack(np.broadcast_arrays(np.sin(turn) * radius, np.cos(turn) * radius), axis=-1)
 
     lines = [at(place, np.array([stem, 1])) for place, stem in enumerate(tree.stems)]
-    colours = [_colour(code) for code in codes]
+    colours = [colour(code) for code in codes]
     for fork in tree.forks:
         lines.append(at(fork.angle, np.array([fork.parent_radius, fork.radius])))
         lines.append(at(np.linspace(fork.first_child, fork.last_child, 40), fork.radius))
         below = set(codes[int(fork.first_child) : int(np.ceil(fork.last_child)) + 1].tolist())
-        colours += [_colour(below.pop() if len(below) == 1 else -1)] * 2
+        colours += [colour(below.pop() if len(below) == 1 else -1)] * 2
         if size <= 60:
             x, y = at(fork.angle, fork.radius - 0.045)
             box = {"fc": "white", "lw": 0, "pad": 0.4}
             axes.text(x, y, f"{100 * fork.support:.0f}", size=6, ha="center", va="center", bbox=box)
     axes.add_collection(LineCollection(lines, colors=colours, linewidths=1 if named else 0.3))
-    _points(axes, at(np.arange(size, dtype=float), 1), codes.tolist(), 18 if named else 3)
+    mark_points(axes, at(np.arange(size, dtype=float), 1), codes.tolist(), 18 if named else 3)
     for place, text in enumerate(tree.order.tolist() * named):
         degrees, left = 90 - 360 * (place + 0.5) / size, place + 0.5 > size / 2
         x, y = at(place, 1 + 0.16 / side)
@@ -123,29 +122,19 @@ def consensus(overview: Overview, tree: Bootstrap) -> Figure:
             va="center",
         )
     axes.set(xlim=(-1.02, 1.02), ylim=(-1.02, 1.02), xticks=[], yticks=[])
+    foot = -0.1 - 0.07 * max(map(width, overview.names)) * named / side
+    axes.text(0.5, foot, f"Consensus of {_trees(overview, tree)}", ha="center", transform=axes.transAxes)
     return figure
 
 
-def scatter(overview: Overview, column: str | None) -> Figure:
+def scatter(overview: Overview, column: str | None) -> Picture:
     size = len(overview)
     side = float(np.clip(np.sqrt(size), 5, 9))
     figure, axes = _canvas(side, side)
     found = colouring(overview, column)
-    _points(axes, overview.points, found.codes, float(np.clip(4000 / size, 6, 36)), found)
-    taken = [(x - 0.05, x + 0.05, y) for x, y in (overview.points * side).tolist()]  # in inches
-    for name, (x, y) in zip(overview.names * (size <= 150), overview.points * side, strict=False):
-        wide = 0.052 * width(name)
-        for left, level in (
-            (x + 0.07, y),
-            (x - 0.07 - wide, y),
-            (x - wide / 2, y - 0.11),
-            (x - wide / 2, y + 0.11),
-        ):
-            if not any(left < b and left + wide > a and abs(level - c) < 0.09 for a, b, c in taken):
-                taken.append((left, left + wide, level))
-                axes.text((left + wide / 2) / side, level / side, name, size=6.5, ha="center", va="center")
-                break
+    mark_points(axes, overview.points, found.codes, float(np.clip(4000 / size, 6, 36)), found)
     axes.set(xlim=(-0.04, 1.04), ylim=(1.04, -0.04), xticks=[], yticks=[])
+    label_points(axes, overview.points, overview.names, side)
     handles, labels = axes.get_legend_handles_labels()
     title = column and visible(column)
     axes.legend(handles, labels, title=title, loc="upper left", bbox_to_anchor=(1.1, 1), frameon=False)
@@ -160,9 +149,40 @@ def colouring(overview: Overview, column: str | None) -> Colouring:
     return categorise([cells[position] for position in overview.positions])
 
 
-def _canvas(wide: float, high: float) -> tuple[Figure, Axes]:
+def label_points(axes: Axes, points: Floats, names: list[str], side: float) -> None:
+    """Beside each point where there is room, on square axes of this many inches whose limits are set."""
+    axes.autoscale_view()
+    inches = axes.transLimits.transform(points) * side
+    taken = [(x - 0.05, x + 0.05, y) for x, y in inches.tolist()]
+    for name, (x, y) in zip(names * (len(names) <= MOST_LABELLED), inches, strict=False):
+        wide = 0.052 * width(name)
+        beside = [(x + 0.07, y), (x - 0.07 - wide, y), (x - wide / 2, y + 0.11), (x - wide / 2, y - 0.11)]
+        for left, level in sorted(beside, key=lambda place: not 0 <= place[0] <= side - wide):
+            if not any(left < b and left + wide > a and abs(level - c) < 0.09 for a, b, c in taken):
+                taken.append((left, left + wide, level))
+                middle = ((left + wide / 2) / side, level / side)
+                axes.text(*middle, name, size=6.5, ha="center", va="center", transform=axes.transAxes)
+                break
+
+
+def _measure(overview: Overview) -> str:
+    analysis = overview.analysis
+    if isinstance(overview, DeltaOverview):
+        return f"Distance: {describe(analysis)}, {overview.linkage} linkage"
+    if analysis.evidence.kind != "probability":
+        return "Mean similarity"
+    return "Probability of one author, from the pairs alone" + " and the answers" * analysis.has_answers
+
+
+def _trees(overview: Overview, found: Bootstrap) -> str:
+    if isinstance(overview, DeltaOverview) and overview.has_range:
+        return f"{found.replicates} trees, one for each number of words"
+    return f"{found.replicates} bootstrap draws of the {found.drawn}"
+
+
+def _canvas(wide: float, high: float) -> tuple[Picture, Axes]:
     """The axes fill the figure. Saving widens it to hold the labels, so that none is ever clipped."""
-    figure = Figure((wide, high))
+    figure = Picture((wide, high))
     axes = figure.add_axes((0, 0, 1, 1))
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
@@ -173,22 +193,27 @@ def _group_codes(overview: Overview) -> list[int]:
     return np.where(np.isin(overview.labels, overview.groups), overview.labels, -1).tolist()
 
 
-def _colour(code: int) -> str:
+def colour(code: int) -> str:
     return GREY if code < 0 else COLOURS[code % len(COLOURS)]
 
 
-def _points(axes: Axes, points: Floats, codes: list[int], area: float, key: Colouring | None = None) -> None:
+def mark_points(
+    axes: Axes,
+    points: Floats,
+    codes: list[int],
+    area: float,
+    key: Colouring | None = None,
+    rest: str = "Alone, or other",
+) -> None:
     """Categories whose marks are the same are drawn at once."""
     marks = np.where(np.array(codes) < 0, -1, np.array(codes) % (len(COLOURS) * len(MARKERS)))
     for code in sorted(set(marks.tolist()), key=lambda code: (code < 0, code)):
         x, y = points[marks == code].T
         if code < 0:
-            axes.scatter(
-                x, y, 0.6 * area, "white", edgecolors=GREY, lw=0.7, zorder=3, label="Alone, or other"
-            )
+            axes.scatter(x, y, 0.6 * area, "white", edgecolors=GREY, lw=0.7, zorder=3, label=rest)
             continue
         # The space keeps Matplotlib from hiding a label that starts with an underscore.
         label = f" {key.categories[code]}" if key and code < len(key.categories) else None
-        colour = BANDS[code] if key and key.ordered else _colour(code)
-        marker = MARKERS[(code + code // len(COLOURS)) % len(MARKERS)]
-        axes.scatter(x, y, area, colour, marker=marker, lw=0, zorder=3, label=label)
+        shade = BANDS[code] if key and key.ordered else colour(code)
+        marker = MARKERS[(code % len(COLOURS) + code // len(COLOURS)) % len(MARKERS)]
+        axes.scatter(x, y, area, shade, marker=marker, lw=0, zorder=3, label=label)

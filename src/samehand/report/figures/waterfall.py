@@ -1,13 +1,13 @@
 """A pair's terms, from the prior to the probability."""
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from samehand.core.evidence import logit, sigmoid
 from samehand.explain.explanation import Explanation
 from samehand.explain.labels import short_labels
 from samehand.explain.prose import KIND_TITLES
 from samehand.explain.verbal import percent
+from samehand.report.figures.canvas import Picture
 from samehand.report.figures.pictures import GREY, INK, ROW
 
 KIND_COLOURS = {"style": "#1668a8", "topic": "#a86400"}
@@ -15,7 +15,7 @@ TICKS = (0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999)
 CERTAIN = 9  # log-odds: where the bar for the user's answer is cut off
 
 
-def waterfall(pair: Explanation) -> Figure:
+def waterfall(pair: Explanation) -> Picture:
     assert pair.score is not None and pair.log_odds is not None
     prior, *views, last = pair.terms
     rows, reached = [], prior.value  # each row: its label, kind, start, value, and whether it is a sum
@@ -30,7 +30,7 @@ def waterfall(pair: Explanation) -> Figure:
         np.nan_to_num(pair.log_odds, posinf=max(CERTAIN, reached + 1), neginf=min(-CERTAIN, reached - 1))
     )
 
-    figure = Figure((4.2, (ROW + 0.04) * (len(rows) + 2)))
+    figure = Picture((4.2, (ROW + 0.04) * (len(rows) + 2)))
     axes = figure.add_axes((0, 0, 1, 1))
     for row, (_, kind, start, value, is_sum) in enumerate(rows, 1):
         colour, length = KIND_COLOURS.get(kind, GREY), value if np.isfinite(value) else end - start

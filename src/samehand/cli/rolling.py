@@ -1,0 +1,61 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from samehand.cli import options, terminal
+
+
+def rolling(
+    text: Annotated[Path, Argument(metavar="TEXT", help="One long text.")],
+    known: Annotated[
+        Path | None,
+        Option(metavar="PATH", help="The candidates' works: a folder for each, or a table with 'author'."),
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="DIR", help="Write a page, a figure and tables here.")
+    ] = None,
+    text_column: options.TextColumn = None,
+    encoding: options.Encoding = None,
+    normalise_typography: options.NormaliseTypography = False,
+    keep_elements: options.KeepElements = None,
+    drop_elements: options.DropElements = None,
+    json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Find where the hand changes in one long text."""
+    from samehand.corpus import ReadOptions
+    from samehand.explain.verbal import in_words
+    from samehand.questions.rolling import roll
+    from samehand.report.rolling import FILES, headline, summarise
+    from samehand.runtime.files import check_writable
+    from samehand.stretches import Rolling
+
+    if output:
+        check_writable(output, FILES)
+    reading = ReadOptions(
+        text_column,
+        encoding=encoding,
+        normalise_typography=normalise_typography,
+        keep_elements=keep_elements,
+        drop_elements=drop_elements,
+    )
+    rolled = roll(text, known, reading)
+    if output:
+        Rolling(rolled).save(output)
+    if json:
+        terminal.print_json(summarise(rolled))
+    elif not quiet:
+        terminal.out.print(terminal.plain(headline(rolled)), style="bold")
+        for span in rolled.spans:
+            verdict = (
+                f"Characters {span.start:,} to {span.end:,}: {span.author}, {in_words(span.probability)}"
+            )
+            terminal.out.print(f"\n{terminal.plain(verdict)}", style="cyan")
+            terminal.out.print(terminal.plain(f"  {span.opening}…"))
+        terminal.out.print(
+            "\nSimilar style is evidence, not proof. A new subject or narrator can break it too."
+        )
+        where = f"Open {output / 'rolling.html'}" if output else "Add -o DIR for the chart and the passages."
+        terminal.out.print(terminal.plain(where))
+    terminal.warn(rolled.warnings)

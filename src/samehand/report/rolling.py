@@ -1,0 +1,126 @@
+"""What `samehand rolling` writes: a page, a figure, tables and the text that the offsets count in."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, astuple, fields
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from samehand.core.arrays import Floats
+from samehand.core.knowledge import NOBODY
+from samehand.corpus import format_csv
+from samehand.explain.methods import of_rolling
+from samehand.questions.rolling import Rolled, Span, opening
+from samehand.report.tables import Table
+
+FORMAT_VERSION = 1
+FIGURES = ("svg", "png", "pdf")
+FILES = (
+    *("rolling.html", "rolling.json", "spans.csv", "windows.csv", "text.txt", "methods.txt"),
+    *(f"rolling.{kind}" for kind in FIGURES),
+)
+SMOOTHING = 4  # windows: the curves' standard deviation, or a hundredth of the text if that is more
+MOST_CURVES = 8  # as many as there are colours
+
+
+def summarise(rolled: Rolled) -> dict[str, Any]:
+    return {
+        "format_version": FORMAT_VERSION,
+        "characters": len(rolled.text),
+        "candidates": rolled.candidates.names if rolled.candidates else [],
+        "spans": [asdict(span) for span in rolled.spans],
+        "warnings": rolled.warnings,
+        "methods": of_rolling(rolled),
+    }
+
+
+def headline(rolled: Rolled) -> str:
+    changes, first = len(rolled.spans) - 1, rolled.spans[0].author
+    if changes:
+        what = "hand seems to change" if rolled.candidates else "style breaks"
+        return f"The {what} {('once', 'twice')[changes - 1] if changes < 3 else f'{changes} times'}."
+    if not rolled.candidates:
+        return "The style does not break anywhere."
+    return f"No change of hand: all of it is most like {first}."
+
+
+def span_table(rolled: Rolled) -> Table:
+    return Table([field.name for field in fields(Span)], map(astuple, rolled.spans))
+
+
+def files(rolled: Rolled) -> dict[str, bytes]:
+    from samehand.report.figures.bands import band_chart
+
+    verdict, edges = rolled.verdict, rolled.edges.tolist()
+    windows = (
+        [*ends, *row] for ends, row in zip(pairwise(edges), verdict.chances.round(4).tolist(), strict=True)
+    )
+    texts = {
+        "rolling.html": _page(rolled),
+        "rolling.json": json.dumps(summarise(rolled), indent=1, ensure_ascii=False),
+        "text.txt": rolled.text,
+        "methods.txt": of_rolling(rolled),
+    }
+    return {
+        **{name: text.encode(errors="replace") for name, text in texts.items()},
+        "spans.csv": format_csv(*span_table(rolled)),
+        "windows.csv": format_csv(["start", "end", *verdict.names], windows),
+        **dict(band_chart(rolled, colours(rolled), curves(rolled)).files("rolling", FIGURES)),
+    }
+
+
+def colours(rolled: Rolled) -> dict[str, int]:
+    """A number for each name that is drawn, those with most of the text first. NOBODY is grey: -1."""
+    names, shares = rolled.verdict.names, np.diff(rolled.edges) @ rolled.verdict.chances
+    named = {span.author for span in rolled.spans}
+    ranked = sorted(names, key=lambda name: (name not in named, -shares[names.index(name)]))
+    ranked = [name for name in ranked if name != NOBODY][: max(MOST_CURVES, len(named))]
+    return {name: number for number, name in enumerate(ranked)} | ({NOBODY: -1} if NOBODY in names else {})
+
+
+def curves(rolled: Rolled) -> dict[str, Floats]:
+    """Each name's leanings, smoothed, and all scaled together from 0 to 1."""
+    from scipy.ndimage import gaussian_filter1d
+
+    names, leanings = [name for name in colours(rolled) if name != NOBODY], rolled.verdict.leanings
+    if not rolled.candidates and len(names) == 1:
+        return {}
+    shown = leanings[:, [rolled.verdict.names.index(name) for name in names]]
+    smooth = gaussian_filter1d(shown, max(SMOOTHING, len(shown) / 100), axis=0)
+    return dict(zip(names, ((smooth - smooth.min()) / (np.ptp(smooth) or 1)).T, strict=True))
+
+
+def _page(rolled: Rolled) -> str:
+    from samehand.report.page import HERE, environment
+
+    middles = (rolled.edges[:-1] + rolled.edges[1:]) * 500 / len(rolled.text)
+    lines = {
+        name: " ".join(f"{x:.1f},{98 - 96 * y:.1f}" for x, y in zip(middles, heights, strict=True))
+        for name, heights in curves(rolled).items()
+    }
+    return (
+        environment()
+        .get_template("rolling.html")
+        .render(
+            rolled=rolled,
+            headline=headline(rolled),
+            colours={
+                name: "none" if code < 0 else code % MOST_CURVES for name, code in colours(rolled).items()
+            },
+            lines=lines,
+            windows=list(_windows(rolled)),
+            methods=of_rolling(rolled),
+            style="".join(
+                (HERE / "styles" / f"{name}.css").read_text("utf-8") for name in ("base", "rolling")
+            ),
+        )
+    )
+
+
+def _windows(rolled: Rolled) -> Iterator[dict[str, Any]]:
+    starts = [span.start for span in rolled.spans]
+    for start, end in pairwise(rolled.edges.tolist()):
+        span = rolled.spans[np.searchsorted(starts, start, side="right") - 1]
+        yield {"start": start, "end": end, "span": span, "opening": opening(rolled.text, start)}

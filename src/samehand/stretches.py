@@ -1,0 +1,73 @@
+"""`samehand.rolling`, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from samehand.corpus import ReadOptions
+from samehand.corpus.inputs import Texts
+from samehand.questions.rolling import Rolled, Span, roll
+from samehand.report import rolling as report
+from samehand.report.frames import as_frame
+from samehand.runtime.files import write_folder
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+
+class Rolling:
+    """Who wrote which stretch of a text. Made by `samehand.rolling`; never changes."""
+
+    __slots__ = ("_rolled",)
+
+    def __init__(self, rolled: Rolled) -> None:
+        self._rolled = rolled
+
+    @property
+    def spans(self) -> list[Span]:
+        """The whole text, in order. Each has `start`, `end`, `author`, `probability` and `opening`."""
+        return list(self._rolled.spans)
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(self._rolled.warnings)
+
+    @property
+    def methods(self) -> str:
+        """A paragraph for a paper, and the works to cite."""
+        return report.summarise(self._rolled)["methods"]
+
+    def to_frame(self) -> DataFrame:
+        """A row for each span."""
+        return as_frame(report.span_table(self._rolled))
+
+    def plot(self) -> Figure:
+        """The band chart."""
+        from samehand.report.figures.bands import band_chart
+
+        return band_chart(self._rolled, report.colours(self._rolled), report.curves(self._rolled))
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the page, the figure, the tables and the text."""
+        write_folder(Path(folder), report.files(self._rolled), keep_others=True)
+
+    def __repr__(self) -> str:
+        return f"<samehand.Rolling: {report.headline(self._rolled)}>"
+
+
+def rolling(
+    text: Texts, known: Mapping[str, Texts] | Texts | None = None, *, model: str | PathLike[str] | None = None
+) -> Rolling:
+    """Find where the hand changes in one long text.
+
+    text: a string, which the offsets then index; a path; or a corpus of one text.
+    known: each candidate's name and works; or a path or corpus with a folder for each author, or a
+        column `author`. Without it, the stretches are "hand 1", "hand 2" and so on.
+    model: has no effect, as rolling learns from the known works alone. It lets one set of options
+        serve this function and `cluster`.
+    """
+    return Rolling(roll(text, known, ReadOptions()))
