@@ -93,15 +93,16 @@ def test_a_model_file_is_used(method):
 
 
 def test_a_benchmark_is_repeated_into_its_folder_with_the_same_scores():
+    cut = ":cut=calinski-harabasz"  # the release's default for delta
+
     def scores():
-        rows = json.loads(Path("benchmark/benchmark.json").read_text())["scores"]
+        rows = json.loads(Path("benchmark/benchmark.json").read_text().replace(cut, ""))["scores"]
         return [
-            {key: row[key] for key in row if "seconds" not in key} | {"method": row["method"].split(":")[0]}
+            {key: row[key] for key in row if "seconds" not in key}
             for row in rows
             if row["answers"] != "chosen"
         ]
 
     before = scores()
-    as_released = {"delta": "delta:cut=calinski-harabasz"}  # its default cut has been replaced
-    run(*(as_released.get(word, word) for word in released.BENCHMARK), "-o", "benchmark", "-q")
+    run(*(word + cut if word == "delta" else word for word in released.BENCHMARK), "-o", "benchmark", "-q")
     assert_holds(scores(), before)
