@@ -93,16 +93,18 @@ def test_a_model_file_is_used(method):
 
 
 def test_a_benchmark_is_repeated_into_its_folder_with_the_same_scores():
-    cut = ":cut=calinski-harabasz"  # the release's default for delta
+    def is_pinned(row, key):
+        """delta has another default cut now, and reads ’ as '."""
+        return "seconds" not in key and not (row["method"] == "delta" and isinstance(row[key], float))
 
     def scores():
-        rows = json.loads(Path("benchmark/benchmark.json").read_text().replace(cut, ""))["scores"]
+        rows = json.loads(Path("benchmark/benchmark.json").read_text())["scores"]
         return [
-            {key: row[key] for key in row if "seconds" not in key}
+            {key: row[key] for key in row if is_pinned(row, key)}
             for row in rows
             if row["answers"] != "chosen"
         ]
 
     before = scores()
-    run(*(word + cut if word == "delta" else word for word in released.BENCHMARK), "-o", "benchmark", "-q")
+    run(*released.BENCHMARK, "-o", "benchmark", "-q")
     assert_holds(scores(), before)
