@@ -38,7 +38,8 @@ def parse_xml(data: bytes, encoding: str | None = None) -> Element:
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,  # a repeated xml:id harms no word
+        # A repeated xml:id harms no word. But with this check off libxml2 opens DTDs, so there must be none.
+        collect_ids=encoding != "utf-8" or b"<!DOCTYPE" in data,
     )
     try:
         return etree.fromstring(data, parser)
