@@ -21,6 +21,7 @@ REPLY = "<p>A reader's reply, which is much the longer.</p>"
         "<ul><li class=share>Share<li>The post itself.</ul>",
         "<table><tr><td class=menu>Home<td>The post itself.</table>",
         "<p>The <ruby>post<rp>(<rt>gloss<rp>)</ruby> itself.",
+        "<p>The <ruby><rb>po<rt>a<rb>st<rt>b</ruby> itself.",
         f"<div>{POST}</div><div id=comments><article>{REPLY}</article></div>",
         f"<div>{POST}</div><article class='comment even'>{REPLY}</article>",
         f"<div>{POST}</div><section><h3>One response</h3><article>{REPLY}</article></section>",
@@ -68,6 +69,7 @@ def test_markdown_loses_no_prose(read_file, markdown, text):
 def test_an_epub_is_its_chapters(read_file):
     pages = {
         "title.xhtml": "<p>Ferries, by Ann</p>",
+        "Copyright.xhtml": "<p>All rights reserved</p>",
         "list.xhtml": "<h1>List</h1><a href='b.xhtml'>The first chapter</a> <a href='a.xhtml'>The second</a>",
         "b.xhtml": "<a id='b'/><p class='header'>One<span epub:type='pagebreak'>2</span>.</p><aside>Note</aside>",
         "a.xhtml": "<div/><article><p>Two.</p></article><p>Three.</p><div epub:type='backmatter'>Also by Ann</div>",
@@ -78,6 +80,22 @@ def test_an_epub_is_its_chapters(read_file):
     )
     assert corpus.texts == ("One.\nTwo.\nThree.\nFour.",)
     assert dict(corpus.metadata) == {"author": ("Ann",), "title": ("Ferries",)}
+
+
+def test_an_epubs_landmarks_say_what_is_no_part_of_the_work(read_file):
+    book = (
+        '<package><item id="n" href="n.xhtml" properties="nav"/><item id="a" href="a.xhtml"/><item id="b" href="b.xhtml"/>'
+        '<item id="c" href="c.xhtml"/><itemref idref="a"/><itemref idref="b"/><itemref idref="c"/></package>'
+    )
+    more = {
+        "book/book.opf": book,
+        "book/n.xhtml": '<a epub:type="imprint" href="a.xhtml">',
+        "book/a.xhtml": "Printed",
+        "book/b.xhtml": "One.",
+    }
+    corpus = read_file("a.epub", epub_of({}, more=more))
+    assert corpus.texts == ("One.",)
+    assert "book/c.xhtml" in corpus.warnings[0]
 
 
 def test_an_epub_with_locked_chapters_is_refused_and_one_with_a_locked_font_is_read(read_file):

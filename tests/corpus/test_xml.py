@@ -5,8 +5,12 @@
 import json
 
 import pytest
+from corpus.stored import zipped
 
 from samehand import SamehandError
+from samehand.corpus import ReadOptions, read_corpus
+from samehand.corpus.withheld import withhold
+from samehand.storage.texts import recover
 
 PLAY = """<div type="prologue"><p>Hear us.</p></div>
 <div type="act"><head>ACT I</head>
@@ -44,6 +48,7 @@ def tokens(words, between="\n  "):
         ("a <anchor xml:id='a'/>red<app from='#a'><lem>red</lem><rdg>tan</rdg></app> boat", "a red boat"),
         ("a <restore><del>red</del></restore> <mod rend='strikethrough'>old</mod> boat", "a red boat"),
         ("a <delSpan spanTo='#z'/>red</p><p>old <hi>tub</hi><anchor xml:id='z'/> boat", "a\nboat"),
+        ("a boat <stage>aside</stage>, a tub <del>too</del>.", "a boat, a tub."),
         ("har¬<lb/>vest, har<pc force='weak'>-</pc>\n<lb/>vest", "harvest, harvest"),
         ("har<g ref='char:EOLhyphen'/>vest, <hi>har-</hi>\n<cb break='no'/><hi>vest</hi>", "harvest, harvest"),
         ("har\xad\n<lb break='no'/>vest and har=<lb type='inWord'/>vest", "harvest and harvest"),
@@ -175,6 +180,27 @@ def test_entities_that_loop_or_multiply_are_refused(read_file, name, count):
     last = f'<!ENTITY e{count} "{"ha" if count else "&e0;"}">'
     with pytest.raises(SamehandError, match="entities expand past the limit"):
         read_file(name, f"<!DOCTYPE a [{chain}{last}]><a>&e0;</a>")
+
+
+@pytest.mark.parametrize(
+    "doctype", ['<!DOCTYPE a SYSTEM "{}">', '<!DOCTYPE a [<!ENTITY % p SYSTEM "{}">%p;]>']
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_no_dtd_is_opened(read_folder, tmp_path, doctype, encoding):
+    (dtd := tmp_path / "a.dtd").write_text("<!BROKEN, so that opening it is an error")
+    data = f"{doctype.format(dtd.as_uri())}<a><body><p>Go.</p></body></a>".encode(encoding)
+    odt = zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": data})
+    assert read_folder({"a.xml": data, "a.odt": odt}).texts == ("Go.", "Go.")
+
+
+def test_a_repeated_id_does_no_harm(read_file):
+    assert read_file("a.xml", tei('<p xml:id="1">Go.</p>' * 2)).texts == ("Go.\nGo.",)
+
+
+def test_the_parts_of_a_play_are_found_again_from_their_hashes(store):
+    folder = store({"a.xml": tei(PLAY)})
+    corpus = read_corpus([folder], ReadOptions(split_at="speaker"))
+    assert recover(withhold(corpus), [folder], {}).texts == corpus.texts
 
 
 def test_outside_tei_an_event_is_prose(read_file):

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from samehand.core.corpus import WHOLE
 from samehand.core.errors import SamehandError, counted, name_some
 from samehand.corpus import Corpus, ReadOptions, read_corpus
 from samehand.corpus.cleaning import clean, fold_typography
+from samehand.corpus.options import UNITS
 from samehand.corpus.tables import open_tables
 from samehand.corpus.withheld import Withheld, fields_of
 from samehand.questions.accounts import join
@@ -92,12 +94,13 @@ def recover(corpus: Withheld, inputs: Sequence[Path], accounts: Mapping[str, int
 
 
 def _readings(corpus: Corpus, inputs: Sequence[Path]) -> Iterator[list[tuple[str, str]]]:
-    """Names and texts, read in each way that the first run may have: by encoding, and by column."""
+    """Names and texts, read in each way that the first run may have: by encoding, column and unit."""
     failure, succeeded = None, False
-    for encoding in (None, *sorted(set(corpus.encodings) - {""})):
+    units = [unit for unit in UNITS if unit in corpus.metadata]
+    for unit, encoding in product((None, *units), (None, *sorted(set(corpus.encodings) - {""}))):
         for column in _text_columns(inputs, encoding):
             try:
-                read = read_corpus(inputs, ReadOptions(text_column=column, encoding=encoding))
+                read = read_corpus(inputs, ReadOptions(text_column=column, encoding=encoding, split_at=unit))
             except SamehandError as error:
                 failure = failure or error
                 continue

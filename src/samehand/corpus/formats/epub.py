@@ -1,6 +1,7 @@
 """EPUB 2 and 3: the chapters in the order of the spine, without the cover, contents and notes."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from samehand.core.errors import name_some
 from samehand.corpus import limits
@@ -21,6 +22,7 @@ _GUIDED_PAST = {
     "notes",
     "epigraph",
 }  # with EPUB 2's spellings
+_MATTER_NAME = re.compile(r"(?i)(?:^|/)(?:cover|title[-_]?page|copyright|toc|contents|colophon)\.\w+$")
 _ENCRYPTION = "META-INF/encryption.xml"
 _LINKED_SHARE = 0.7  # of a page's words, in links to other pages: it is a table of contents
 _LONGEST_CONTENTS = 20_000  # characters; a guide may point to the head of a file that goes on with the story
@@ -36,11 +38,7 @@ def read_epub(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
         raise Unreadable("it is locked by its publisher. Get a copy with no DRM")
     if missing := [path for path in spine if path not in package]:
         batch.warnings.append(f"lacks some of its chapters: {name_some(missing)}")
-    guided = {
-        resolve(reference.get("href", ""), home)
-        for reference in book.iter("{*}reference")
-        if reference.get("type") in _GUIDED_PAST
-    }
+    guided = _signposted(book, home, package, spine)
     chapters = []
     for path, linear in spine.items():
         if path in package:
@@ -64,6 +62,18 @@ def _spine(book: Element, home: str) -> Iterator[tuple[str, bool]]:
         if item is not None and _is_page(item):
             aside = reference.get("linear") == "no" or "nav" in item.get("properties", "").split()
             yield resolve(item.get("href", ""), home), not aside
+
+
+def _signposted(book: Element, home: str, package: Package, pages: Iterable[str]) -> set[str]:
+    """The pages that are no part of the work, by EPUB 2's guide, EPUB 3's landmarks or their names."""
+    links = [(link.get("type"), resolve(link.get("href", ""), home)) for link in book.iter("{*}reference")]
+    navigation = next(
+        (item for item in book.iter("{*}item") if "nav" in item.get("properties", "").split()), None
+    )
+    if navigation is not None and (path := resolve(navigation.get("href", ""), home)) in package:
+        page = parse_html(package.read(path).decode(errors="ignore"))
+        links += [(link.get("epub:type"), resolve(link.get("href", ""), path)) for link in page.iter("a")]
+    return {path for kind, path in links if kind in _GUIDED_PAST} | set(filter(_MATTER_NAME.search, pages))
 
 
 def _is_page(item: Element) -> bool:

@@ -31,6 +31,7 @@ _REASONS = {
     for tag in tags.split()
 }
 _NEAREST_THE_AUTHOR = ("corr", "orig", "abbr", "am", "lem")
+_STOP = re.compile(r"[,.](?![.\w])")
 _LINE_END_GLYPH = re.compile(r"EOL(?:un)?hyphen")  # as the Text Creation Partnership writes it
 
 
@@ -98,6 +99,8 @@ class Edition:
             return PARAGRAPH, PARAGRAPH
         if tag in ("lb", "line") or element.get("break") == "yes":
             return WRAP, ""
+        if tag in ("stage", "del", "note") and _STOP.match(element.tail or ""):
+            return " ", GLUE  # when it goes, it leaves no space before a comma
         spaced = tag in ("cell", "space", "stage", "pause") or (tag == "note" and element in self.kept)
         return (" ", " ") if spaced else ("", "")
 

@@ -113,7 +113,7 @@ def html_prose(page: str, batch: Batch | None = None, mail: bool = False) -> str
 
 def parse_html(page: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    page = _NEWER_BLOCK.sub("</p>", _STRAY.sub("", page))
+    page = _NEWER_BLOCK.sub("</p>", _STRAY.sub("", page)).replace("<rb>", "</rt></rp><rb>")
     root = etree.fromstring(page.encode(errors="ignore") or b" ", parser)
     if any("depth" in error.message for error in parser.error_log):
         raise Unreadable("its HTML is over the limit of 2,048 nested elements. Save it as text")
