@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from samehand.core.corpus import Corpus, DocumentId
 from samehand.core.errors import SamehandError
 from samehand.core.knowledge import Expectation, IdPairs, Knowledge
+from samehand.core.paths import user_path
 from samehand.corpus import ReadOptions
 from samehand.corpus.inputs import Texts, as_corpus
 from samehand.questions.clustering import cluster_texts
@@ -45,7 +45,7 @@ def read(
         text_column,
         id_column,
         encoding,
-        None if metadata is None else Path(metadata),
+        None if metadata is None else user_path(metadata),
         normalise_typography,
         split,
         strict,
@@ -53,7 +53,7 @@ def read(
         keep_elements,
         drop_elements,
     )
-    return as_corpus([Path(str(path)) for path in (texts, *more)] if more else texts, options)
+    return as_corpus([user_path(str(path)) for path in (texts, *more)] if more else texts, options)
 
 
 def cluster(
@@ -98,8 +98,8 @@ def cluster(
     run = Run(
         seed=seed,
         jobs=available_cores() if jobs is None or jobs == -1 else jobs,
-        model=None if model is None else Path(model),
-        controls=Path(controls) if isinstance(controls, str | PathLike) else controls,
+        model=None if model is None else user_path(model),
+        controls=user_path(controls) if isinstance(controls, str | PathLike) else controls,
     )
     knowledge = Knowledge(authors, min_probability=min_probability, expect=expect, closed=closed)
     given = Given(

@@ -47,7 +47,11 @@ class AuthorClusterer(ClusterMixin, BaseEstimator):
         """`y` is ignored. `answers` may be `must_link`, `cannot_link`, `known` and `closed`."""
         if "group_by" in answers:
             raise SamehandError("labels_ has a label for each text, so use samehand.cluster for group_by.")
-        self.result_ = cluster(X, **self.get_params(), **answers)
+        # A Series that was sampled or joined repeats its index. Its ids are then positions, as a list's are.
+        texts: Any = X
+        if not hasattr(X, "columns") and not getattr(getattr(X, "index", None), "is_unique", True):
+            texts = list(texts)
+        self.result_ = cluster(texts, **self.get_params(), **answers)
         self.labels_ = self.result_.labels
         self.n_clusters_ = len(self.result_.clusters)
         return self

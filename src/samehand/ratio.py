@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from pathlib import Path
 
+from samehand.core.paths import user_path
 from samehand.corpus import ReadOptions
 from samehand.corpus.inputs import Texts
 from samehand.explain.case import conclusion
@@ -44,7 +44,7 @@ class LikelihoodRatio:
         """Write the case report, case.html, and its figures, case.json."""
         from samehand.storage.case import save_case
 
-        save_case(self._finding, Path(folder))
+        save_case(self._finding, user_path(folder))
 
     def __str__(self) -> str:
         return "\n".join([*self._finding.mismatches, *conclusion(self._finding), *self._finding.cautions])
@@ -75,5 +75,5 @@ def compare(
     """
     case = read_case(questioned, known, reference, ReadOptions(), author_column)
     return LikelihoodRatio(
-        weigh_case(case, Run(seed=seed, model=None if model is None else Path(model)), topic)
+        weigh_case(case, Run(seed=seed, model=None if model is None else user_path(model)), topic)
     )

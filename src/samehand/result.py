@@ -6,7 +6,6 @@ import math
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from samehand.core.arrays import Floats, Ints
 from samehand.core.errors import SamehandError, counted
 from samehand.core.evidence import ScoreKind
 from samehand.core.knowledge import IdPairs
+from samehand.core.paths import user_path
 from samehand.corpus import DocumentId
 from samehand.explain import passages
 from samehand.pipeline import steps
@@ -225,11 +225,11 @@ class Result:
         from samehand.report.exports import Wishes, export_files
 
         files = export_files(self._analysis, formats, Wishes(colour_by, pair, contrast))
-        write_folder(Path(folder), files, keep_others=True)
+        write_folder(user_path(folder), files, keep_others=True)
 
     def save(self, folder: str | PathLike[str], *, excerpts: bool = True) -> None:
         """Write the tables, the report and all that `load` needs. Without `excerpts`, none holds any text."""
-        storage.save(self._analysis, Path(folder), excerpts=excerpts)
+        storage.save(self._analysis, user_path(folder), excerpts=excerpts)
 
     def _repr_html_(self) -> str:
         from samehand.report.notebook import summary_html
@@ -247,7 +247,7 @@ def load(folder: str | PathLike[str], *, inputs: Sequence[str | PathLike[str]] =
     `inputs` are the original files, for a result that was saved without its texts.
     """
     paths = [inputs] if isinstance(inputs, str | PathLike) else inputs
-    analysis = storage.load(Path(folder), [Path(path) for path in paths])
+    analysis = storage.load(user_path(folder), list(map(user_path, paths)))
     # A review that was killed has saved its answers, but not the groups that follow from them.
-    knowledge = journal.Journal(Path(folder), analysis.corpus).recall(analysis.knowledge)[0]
+    knowledge = journal.Journal(user_path(folder), analysis.corpus).recall(analysis.knowledge)[0]
     return Result(analysis if knowledge == analysis.knowledge else steps.regroup(analysis, knowledge))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from samehand.core.paths import user_path
 from samehand.corpus import ReadOptions
 from samehand.corpus.inputs import Texts
 from samehand.questions.rolling import Rolled, Span, roll
@@ -53,7 +53,7 @@ class Rolling:
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the page, the figure, the tables and the text."""
-        write_folder(Path(folder), report.files(self._rolled), keep_others=True)
+        write_folder(user_path(folder), report.files(self._rolled), keep_others=True)
 
     def __repr__(self) -> str:
         return f"<samehand.Rolling: {report.headline(self._rolled)}>"

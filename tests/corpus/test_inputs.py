@@ -27,7 +27,7 @@ def test_a_folder_and_its_archive_give_the_same(read_folder, read_file):
 def test_several_inputs_are_told_apart(store):
     folder = store({"x/in/a.txt": "One", "y/in/a.txt": "Two", "t.csv": "text\nThree", "b.txt": "Four"})
     corpus = read_corpus([folder / name for name in ("x/in", "y/in", "t.csv", "b.txt", "b.txt")])
-    assert corpus.ids == ("x/in/a.txt", "y/in/a.txt", "t.csv/1", "b.txt")
+    assert corpus.ids == ("a.txt", "y/in/a.txt", "t.csv/1", "b.txt")
     assert corpus.sources[str(folder / "b.txt")] == hashlib.sha256(b"Four").hexdigest()
 
 

@@ -1,13 +1,14 @@
 """The command line: one thin module a command. Commands import their work only when they run."""
 
 import os
-import sys
 from importlib import import_module
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any, get_args, get_type_hints
 
 import typer
+from typer.core import TyperCommand
 
-from samehand.core.errors import SamehandError
+from samehand.core.paths import user_path
 from samehand.core.version import __version__
 
 # Each is a module here, with a function of the same name.
@@ -26,9 +27,27 @@ COMMANDS = (
     "methods",
 )
 
+
+def _holds_paths(kind: Any) -> bool:
+    return kind is Path or any(map(_holds_paths, get_args(kind)))
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Every path is taken as the library takes it, from the string, since Path("") is Path(".")."""
+        strings = self.make_parser(ctx).parse_args(list(args))[0]
+        rest = super().parse_args(ctx, args)
+        for name in (name for name, kind in get_type_hints(self.callback).items() if _holds_paths(kind)):
+            if isinstance(typed := strings.get(name), str):
+                ctx.params[name] = user_path(typed)
+            elif isinstance(typed, list | tuple):
+                ctx.params[name] = list(map(user_path, typed))
+        return rest
+
+
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for _name in COMMANDS:
-    app.command(_name)(getattr(import_module(f"samehand.cli.{_name}"), _name))
+    app.command(_name, cls=_Command)(getattr(import_module(f"samehand.cli.{_name}"), _name))
 
 
 def _show_version(asked: bool) -> None:
@@ -48,14 +67,9 @@ def _samehand(
 
 def main() -> None:
     from samehand.cli import terminal
+    from samehand.cli.endings import plain_endings
 
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on our cores
     terminal.prepare()
-    try:
+    with plain_endings():
         app(prog_name="samehand")
-    except SamehandError as error:
-        terminal.complain(str(error))
-        sys.exit(2)
-    except OSError as error:
-        terminal.complain(f"{error.filename or 'A file'} could not be used: {error.strerror or error}.")
-        sys.exit(2)

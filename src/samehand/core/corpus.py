@@ -13,6 +13,12 @@ from samehand.core.errors import SamehandError, counted, name_some, suggest
 DocumentId = str | int
 
 WHOLE = "part of"  # the metadata column that names each part's work
+IN_FOLDER = "in folder"  # and, where there are several inputs, each text's folder, from its input's name on
+
+
+def storable(name: str) -> str:
+    """Python's strings can hold half of a character, or a stray byte of a file's name. No file can."""
+    return name if name.isascii() else name.encode(errors="backslashreplace").decode()
 
 
 def order_key(text: str) -> str:
@@ -75,9 +81,23 @@ class Corpus:
     def _positions(self) -> dict[str, int]:
         return {str(document): position for position, document in enumerate(self.ids)}
 
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """An id or a whole work by its long name, which starts with that of its input."""
+        folders = self.metadata.get(IN_FOLDER, ())
+        named = (
+            *zip(folders, self.ids, strict=False),
+            *zip(folders, self.metadata.get(WHOLE, ()), strict=False),
+        )
+        long = {
+            f"{folder}/{str(name).rpartition('/')[2]}": str(name) for folder, name in named if folder and name
+        }
+        return {alias: name for alias, name in long.items() if alias not in self._positions}
+
     def position(self, document: DocumentId) -> int:
         """Where an id stands. `7` and `"7"` are the same id, since files hold only the latter."""
-        if (position := self._positions.get(str(document))) is None:
+        name = storable(str(document))
+        if (position := self._positions.get(self.aliases.get(name, name))) is None:
             hint = suggest(str(document), self._positions) or f" Ids here look like '{self.ids[0]}'."
             raise SamehandError(f"No text has the id '{document}'.{hint}")
         return position

@@ -1,7 +1,6 @@
 """The one error that users see, and wording shared by errors and warnings."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class SamehandError(ValueError):
@@ -10,6 +9,8 @@ class SamehandError(ValueError):
 
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or nothing when none is near."""
+    from difflib import get_close_matches
+
     by_folded = {choice.casefold(): choice for choice in choices}
     near = get_close_matches(word.casefold(), by_folded, n=1)
     return f" Did you mean '{by_folded[near[0]]}'?" if near else ""

@@ -12,7 +12,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from samehand.core.constraints import Constraints, Pair
-from samehand.core.corpus import WHOLE, Corpus, DocumentId
+from samehand.core.corpus import WHOLE, Corpus, DocumentId, storable
 from samehand.core.errors import SamehandError, suggest
 from samehand.core.placement import place_blocks
 
@@ -22,6 +22,7 @@ Expectation = Literal["strangers", "several", "few", "one"]
 
 EXPECTATIONS: tuple[Expectation, ...] = get_args(Expectation)
 NOBODY = "none of these"  # in an attribution, anyone but the known authors
+UNSIGNED = {"", "?", "-", "n/a", "anon", "anonymous", "unknown", "unsigned", "disputed", "questioned"}
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Knowledge:
         lists = [_id_pairs(pairs) for pairs in (must_link, cannot_link, unsure)]
         names = _names(known)
         wanted = [*names, *(end for pairs in lists for pair in pairs for end in pair)]
-        find = self._finder(corpus, set(map(str, wanted)), of_texts)
+        find = self._finder(corpus, {storable(str(name)) for name in wanted}, of_texts)
         same, different, doubted = (
             tuple(pair for a, b in pairs for pair in product(find(a), find(b))) for pairs in lists
         )
@@ -123,12 +124,12 @@ class Knowledge:
         ids = set(map(str, corpus.ids))
         # Accounts and texts may both be numbered, so one list names either all accounts or all texts.
         if wanted <= self.accounts.keys() and (of_texts or not wanted <= ids):
-            return lambda name: [self.accounts[str(name)]]
+            return lambda name: [self.accounts[storable(str(name))]]
         parts = defaultdict(list)
         for position, whole in enumerate(corpus.metadata.get(WHOLE, ())):
             if whole not in ids:
                 parts[whole].append(position)
-        return lambda name: parts.get(str(name)) or [corpus.position(name)]
+        return lambda name: parts.get(corpus.aliases.get(str(name), str(name))) or [corpus.position(name)]
 
 
 def as_expectation(word: Any) -> Expectation | None:
@@ -144,11 +145,15 @@ def two_authors(document: DocumentId, first: str, second: str) -> SamehandError:
     return SamehandError(f"'{document}' is given two authors, '{first}' and '{second}'. Keep one.")
 
 
+def is_signed(name: str) -> bool:
+    return name.strip().casefold() not in UNSIGNED
+
+
 def as_name(cell: object) -> str:
     """An author or account as text. pandas turns whole numbers into floats where some cells are empty."""
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    return "" if is_missing(cell) else str(cell).strip()
+    return "" if is_missing(cell) else storable(str(cell).strip())
 
 
 def is_missing(value: object) -> bool:
@@ -162,7 +167,7 @@ def _names(known: Any) -> dict[DocumentId, str]:
     if not hasattr(known, "items"):
         raise SamehandError(f"Known authors are a dict of id to name, not a {type(known).__name__}.")
     names = {document: as_name(name) for document, name in known.items()}
-    return {document: name for document, name in names.items() if name and name != NOBODY}
+    return {document: name for document, name in names.items() if is_signed(name) and name != NOBODY}
 
 
 def _id_pairs(pairs: Any) -> list[tuple[DocumentId, DocumentId]]:

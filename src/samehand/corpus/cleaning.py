@@ -1,9 +1,9 @@
 """One spelling for the same text, however it was stored. Every text passes through `clean`."""
 
 import re
-import unicodedata
 
 from samehand.corpus import gutenberg
+from samehand.corpus.accents import composed
 from samehand.corpus.wrapping import unwrap
 
 # Patterns are compiled when first used: most texts need none of them, and start-up time counts.
@@ -49,7 +49,7 @@ def clean(text: str) -> str:
         for form, letters in _PRINTERS_FORMS.items():
             if form in text:
                 text = text.replace(form, letters)
-        text = unicodedata.normalize("NFC", text)
+        text = composed(text)
     text = re.sub("  +", " ", text)
     if gutenberg.is_marked(text):
         text = gutenberg.authors_part(text)

@@ -41,7 +41,7 @@ class WhichColumn(Unreadable):
 
 def fold(name: str) -> str:
     """Without case, accents, spaces or marks, so that `Doc_ID` is `doc id`."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name.casefold())) or name.strip()
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name[:_LONGEST_ID].casefold())) or name.strip()
 
 
 def names_text_or_id(name: str) -> bool:

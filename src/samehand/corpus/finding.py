@@ -5,10 +5,10 @@ import io
 import json
 import os
 import stat
+import struct
 import sys
-import tempfile
-import unicodedata
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
@@ -18,10 +18,17 @@ from typing import IO
 
 from samehand.core.errors import SamehandError, suggest
 from samehand.corpus import limits
+from samehand.corpus.accents import composed
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.source import PACKED, Source, check_member, open_zip, read_member
 from samehand.runtime.files import MANIFEST
 
+SAVED_RESULT = (
+    "it holds samehand's results, not texts. To put new texts beside those of a saved result, "
+    "use 'samehand add' or 'samehand search'"
+)
+_UTF8_NAME = 0x800  # a flag of a zip's member
+_UNICODE_PATH = 0x7075  # Info-ZIP's extra field, beside a name in the packer's own code page
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin")
 
 
@@ -31,19 +38,28 @@ class Finder(ExitStack):
     def __init__(self, skip: Callable[[str, str], None], leave_out: Path | None = None) -> None:
         super().__init__()
         self.digests: dict[str, str] = {}
+        self.names: list[str] = []  # of the inputs
         self._skip = skip
         self._passed_over = {os.path.realpath(leave_out)} if leave_out else set()
+        self._met_results = False  # in the input that is being read
         self._packed = self._unpacked = 0  # of the outermost archive that is being read
 
     def find(self, inputs: Sequence[Path]) -> Iterator[Source]:
         paths = list({os.path.realpath(path): path for path in map(existing, inputs)}.values())
-        for path, name in zip(paths, _distinct_names(paths), strict=True):
+        self.names = _distinct_names(paths)
+        for path, name in zip(paths, self.names, strict=True):
             prefix = f"{name}/" if len(paths) > 1 else ""
+            self._met_results = found = False
             if str(path) != "-" and path.is_dir():
-                yield from self._folder(os.path.realpath(path), prefix, 0)
-                continue
-            source = self.single(path, name)
-            yield from self._archive(source, prefix, 1) if _is_archive(source) else [source]
+                sources = self._folder(os.path.realpath(path), prefix, 0)
+            else:
+                source = self.single(path, name)
+                sources = self._archive(source, prefix, 1) if _is_archive(source) else iter([source])
+            for source in sources:
+                found = True
+                yield source
+            if self._met_results and not found:
+                self._skip(name, SAVED_RESULT)
 
     def single(self, path: Path, name: str) -> Source:
         if str(path) == "-":
@@ -57,14 +73,15 @@ class Finder(ExitStack):
 
     def _spooled(self, stream: IO[bytes], name: str) -> Source:
         """A pipe can be read only once, and a table is read more often."""
-        copy = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="samehand-")), "input")
-        with copy.open("wb") as file:
-            while file.tell() <= limits.STREAMED_BYTES and (chunk := stream.read(limits.MIB)):
-                file.write(chunk)
-        return self._file(str(copy), name, given=True, label=name)
+        copy = io.BytesIO()  # not a file, which would outlast a run that is killed
+        while copy.tell() <= limits.STREAMED_BYTES and (chunk := stream.read(limits.MIB)):
+            copy.write(chunk)
+        data = copy.getvalue()
+        self.digests[name] = hashlib.sha256(data).hexdigest()
+        return Source(name, len(data), partial(io.BytesIO, data), given=True)
 
-    def _file(self, path: str, name: str, given: bool = False, label: str = "") -> Source:
-        size, label = 0, label or _printable(path)
+    def _file(self, path: str, name: str, given: bool = False) -> Source:
+        size, label = 0, _printable(path)
         with suppress(OSError), io.FileIO(path) as file:  # reading the source will name the cause
             size = os.fstat(file.fileno()).st_size
             if size <= limits.MIB:
@@ -89,6 +106,7 @@ class Finder(ExitStack):
                 entries = sorted(listing, key=lambda entry: (entry.is_symlink(), entry.name))
             if any(entry.name == MANIFEST and entry.is_file() for entry in entries):
                 written = _written_by_samehand(Path(folder, MANIFEST).read_bytes())
+                self._met_results = True
                 self._passed_over |= {str(Path(folder, name)) for name in written}
         except OSError as error:
             return self._skip(prefix or _printable(folder), f"it could not be opened ({error.strerror})")
@@ -132,6 +150,7 @@ class Finder(ExitStack):
             return self._skip(source.name, str(error))
         except OSError as error:
             return self._skip(source.name, f"it could not be opened ({error.strerror})")
+        self._met_results |= bool(written)
         for path, member in sorted(members, key=lambda named: named[0]):
             parts = path.split("/")
             if path.endswith("/") or path in written or any(_is_litter(p) for p in parts if p != ".."):
@@ -185,16 +204,29 @@ def _written_by_samehand(manifest: bytes) -> list[str]:
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:
-    name = member.filename
-    if not member.flag_bits & 0x800:  # macOS and Info-ZIP write UTF-8 and do not say so
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
-    return _as_id(name.replace("\\", "/").removeprefix("./"))
+    name = member.orig_filename
+    if not member.flag_bits & _UTF8_NAME:
+        stored = name.encode("cp437")
+        with suppress(UnicodeError):  # macOS writes UTF-8 and does not say so
+            name = (_unicode_path(member.extra, stored) or stored).decode()
+    return _as_id(name.partition("\0")[0].replace("\\", "/").removeprefix("./"))
+
+
+def _unicode_path(extra: bytes, stored: bytes) -> bytes:
+    """It has a version and the stored name's checksum, which fails if a program renamed the member since."""
+    opening = struct.pack("<BL", 1, zlib.crc32(stored))
+    field = struct.Struct("<HH")
+    while len(extra) >= field.size:
+        kind, size = field.unpack_from(extra)
+        data, extra = extra[field.size : field.size + size], extra[field.size + size :]
+        if kind == _UNICODE_PATH and data.startswith(opening):
+            return data.removeprefix(opening)
+    return b""
 
 
 def _as_id(name: str) -> str:
     """macOS stores accents apart from their letters, and nobody types them so."""
-    return unicodedata.normalize("NFC", _printable(name))
+    return composed(_printable(name))
 
 
 def _printable(name: str) -> str:

@@ -9,26 +9,28 @@ from os.path import lexists
 from pathlib import Path
 from typing import Any
 
-from samehand.core.corpus import Corpus, DocumentId
+from samehand.core.corpus import Corpus, DocumentId, storable
 from samehand.core.errors import SamehandError, name_some, suggest
 from samehand.core.knowledge import as_name, is_missing
+from samehand.core.paths import user_path
 from samehand.corpus.columns import names_text
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.reading import from_texts, read_corpus
 
 Texts = Iterable[str] | Mapping[Any, str] | str | PathLike[str] | Sequence[PathLike[str]] | Corpus
+_LONGEST_PATH = 1000  # characters; a longer string is a text
 
 
 def as_corpus(texts: Any, options: ReadOptions | None = None) -> Corpus:
     """A Corpus has been read already, so `options` do not apply to it."""
     if isinstance(texts, Corpus):
         return texts
-    if isinstance(texts, str) and ("\n" in texts or len(texts) > 1000):
+    if isinstance(texts, str) and ("\n" in texts or len(texts) > _LONGEST_PATH):
         raise SamehandError("A single string is taken as a path. Give texts as a list of strings.")
     if isinstance(texts, str | PathLike):
-        return read_corpus([Path(texts)], options)
+        return read_corpus([user_path(texts)], options)
     if isinstance(texts, list | tuple) and texts and all(isinstance(path, PathLike) for path in texts):
-        return read_corpus([Path(path) for path in texts], options)
+        return read_corpus(list(map(user_path, texts)), options)
     if hasattr(texts, "iloc"):
         return _from_pandas(texts, options or ReadOptions())
     if hasattr(texts, "columns") or not isinstance(texts, Iterable):
@@ -74,7 +76,7 @@ def _take(cells: dict[str, list[Any]], name: object) -> list[Any]:
 
 
 def _as_id(key: object) -> DocumentId:
-    return int(key) if isinstance(key, Integral) else str(key)
+    return int(key) if isinstance(key, Integral) else storable(str(key))
 
 
 def _as_text(key: object, text: object) -> str:

@@ -50,13 +50,14 @@ def add_metadata(corpus: Corpus, path: Path, options: ReadOptions) -> Corpus:
 def _nicknames(corpus: Corpus) -> dict[str, int]:
     """Each text by its id, and by its name without folders, suffix or capitals where that is unique."""
     pairs = set()
-    for position, document in enumerate(corpus.ids):
-        path = PurePosixPath(_plain(str(document)))
+    exact = {str(document): position for position, document in enumerate(corpus.ids)}
+    exact |= {alias: exact[name] for alias, name in corpus.aliases.items() if name in exact}
+    for document, position in exact.items():
+        path = PurePosixPath(_plain(document))
         pairs |= {
             (name, position) for name in (str(path), str(path.parent / path.stem), path.name, path.stem)
         }
     counts = Counter(name for name, _ in pairs)
-    exact = {str(document): position for position, document in enumerate(corpus.ids)}
     return {name: position for name, position in pairs if counts[name] == 1} | exact
 
 

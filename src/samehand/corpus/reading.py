@@ -18,6 +18,7 @@ from samehand.corpus.kinds import kind_of
 from samehand.corpus.left_out import left_out_warnings, measure
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.metadata import add_metadata
+from samehand.corpus.naming import with_distinct_ids, with_short_ids
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.rows import read_rows
 from samehand.corpus.senders import name_senders
@@ -50,7 +51,9 @@ def read_corpus(inputs: Sequence[Path], options: ReadOptions | None = None) -> C
     if not any(batch.texts for batch in batches.values()):
         raise _nothing_read(inputs, reader.skipped, left_out)
     name_senders(batches.values())
-    corpus = _join(batches, bare_keys=len(inputs) == 1)
+    corpus = _join(batches, bare_keys=len(finder.names) == 1)
+    if len(finder.names) > 1:
+        corpus = with_short_ids(corpus, finder.names[0])
     warnings = (
         *_skip_warnings(reader.skipped),
         *reader.decoder.warnings,
@@ -147,34 +150,14 @@ def _join(batches: dict[Source, Batch], bare_keys: bool) -> Corpus:
 
 
 def _apply(corpus: Corpus, options: ReadOptions) -> Corpus:
-    corpus = _with_distinct_ids(replace(corpus, arguments=(*corpus.arguments, *options.flags)))
+    corpus = with_distinct_ids(replace(corpus, arguments=(*corpus.arguments, *options.flags)))
     if options.metadata:
         corpus = add_metadata(corpus, options.metadata, options)
     if options.normalise_typography:
         corpus = replace(corpus, texts=tuple(map(fold_typography, corpus.texts)))
     if options.split_at is not None:
-        corpus = _with_distinct_ids(split_at(corpus, options.split_at))
-    return corpus if options.split is None else _with_distinct_ids(split(corpus, options.split))
-
-
-def _with_distinct_ids(corpus: Corpus) -> Corpus:
-    taken = set(corpus.ids)
-    if len(taken) == len(corpus):
-        return corpus
-    ids: list[DocumentId] = []
-    uses: dict[DocumentId, int] = defaultdict(int)
-    for document in corpus.ids:
-        uses[document] += 1
-        name = document
-        while uses[document] > 1 and (name := f"{document} ({uses[document]})") in taken:
-            uses[document] += 1
-        ids.append(name)
-    repeated = [document for document, count in uses.items() if count > 1]
-    warning = (
-        f"Some ids come more than once: {name_some(repeated)}. Every text is kept, and the later ones are "
-        f"numbered, as in '{repeated[0]} (2)'. For a table, --id-column picks another column."
-    )
-    return replace(corpus, ids=tuple(ids), warnings=(*corpus.warnings, warning))
+        corpus = with_distinct_ids(split_at(corpus, options.split_at))
+    return corpus if options.split is None else with_distinct_ids(split(corpus, options.split))
 
 
 def _skip_warnings(skipped: dict[str, str]) -> list[str]:

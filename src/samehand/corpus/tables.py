@@ -3,12 +3,12 @@
 import csv
 import io
 import logging
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from samehand.core.errors import SamehandError
 from samehand.corpus import columns
+from samehand.corpus.accents import composed
 from samehand.corpus.decoding import Decoder
 from samehand.corpus.finding import Finder, existing
 from samehand.corpus.kinds import kind_of
@@ -69,7 +69,7 @@ def format_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes
 def as_typed(cell: str) -> str:
     """A cell without its padding, or without the apostrophe that `format_csv` put before it."""
     cell = cell[1:] if cell.startswith("'") and _needs_guard(cell) else cell.strip().strip("\0")
-    return cell if cell.isascii() else unicodedata.normalize("NFC", cell)
+    return cell if cell.isascii() else composed(cell)
 
 
 def _guarded(cell: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from samehand.core.corpus import WHOLE, Corpus
+from samehand.core.corpus import IN_FOLDER, WHOLE, Corpus
 
 ASK_FOR_INPUTS = (
     "This result was saved without its texts. Give the original files with --inputs, "
@@ -13,6 +13,8 @@ ASK_FOR_INPUTS = (
 )
 LONGEST_LABEL = 100  # characters: a longer cell is prose
 QUOTED = 12  # characters in a row, which a cell may not share with its text
+SHORTEST_WORD = 4  # bytes; a shorter cell is a code, which any text may hold
+BY_CHANCE = 0.2  # of the texts may hold their own label
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +36,7 @@ def withhold(corpus: Corpus) -> Withheld:
     metadata = {
         name: cells
         for name, cells in corpus.metadata.items()
-        if name == WHOLE or not _quotes(cells, corpus.texts)
+        if name in (WHOLE, IN_FOLDER) or not _quotes(cells, corpus.texts)
     }
     blank = replace(corpus, texts=("",) * len(corpus), metadata=metadata)
     return Withheld(**fields_of(blank), digests=corpus.hashes, lengths=tuple(map(len, corpus.texts)))
@@ -63,11 +65,11 @@ def _quotes(cells: tuple[str, ...], texts: tuple[str, ...]) -> bool:
     for cell, text in zip(cells, texts, strict=True):
         if len(cell) > LONGEST_LABEL:
             return True
-        if len(cell.encode(errors="replace")) < 4 or not any(map(str.isalpha, cell)):
+        if len(cell.encode(errors="replace")) < SHORTEST_WORD or not any(map(str.isalpha, cell)):
             continue
         cell, text = " ".join(cell.casefold().split()), text.casefold()
         if any(cell[start : start + QUOTED] in text for start in range(len(cell) - QUOTED + 1)):
             return True
         filled += 1
         found += cell in text
-    return found > 0.2 * filled
+    return found > BY_CHANCE * filled

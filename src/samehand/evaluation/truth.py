@@ -69,7 +69,8 @@ def _measure_dataset(answers: Path, dataset: Path, warnings: list[str]) -> list[
 
 def _measure_result(answers: Path, table: Path, warnings: list[str]) -> dict[str, Any]:
     analysis = storage.load(answers)
-    author = _read_authors(table)
+    aliases = analysis.corpus.aliases
+    author = {aliases.get(document, document): name for document, name in _read_authors(table).items()}
     ids = [str(document) for document in analysis.corpus.ids]
     unlabelled = [document for document in ids if document not in author]
     if len(unlabelled) == len(ids):

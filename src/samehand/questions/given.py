@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from samehand.core.corpus import IN_FOLDER
 from samehand.core.errors import SamehandError, name_some, suggest
-from samehand.core.knowledge import IdPairs, Knowledge, as_name, two_authors
+from samehand.core.knowledge import IdPairs, Knowledge, as_name, is_signed, two_authors
+from samehand.core.paths import user_path
 from samehand.corpus import Corpus, DocumentId, ReadOptions, read_columns
 from samehand.corpus.columns import fold
 from samehand.corpus.inputs import Texts
@@ -21,7 +23,6 @@ VERDICTS: dict[str, bool | None] = {
     **dict.fromkeys(("unsure", "?", ""), None),
 }
 AUTHOR_COLUMNS = ("author", "authorid", "authorname", "writer")
-UNSIGNED = {"", "?", "-", "n/a", "anon", "anonymous", "unknown", "unsigned", "disputed", "questioned"}
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,11 @@ class Given:
             signed.append(authors_in_column(corpus, self.known_column, "--known-column"))
         if self.known_from_names:
             signed.append(authors_in_names(corpus, "--known-from-names"))
+        aliases, accounts = corpus.aliases, knowledge.accounts
         if self.group_by is not None:
             corpus, accounts = pool(corpus, _accounts(corpus, self.group_by))
-            knowledge = replace(knowledge, accounts=accounts)
+            by_alias = {alias: accounts[name] for alias, name in aliases.items() if name in accounts}
+            knowledge = replace(knowledge, accounts={**accounts, **by_alias})
         for names in signed:
             knowledge = knowledge.add(corpus, known=names, of_texts=True)
         if isinstance(self.known, Path):
@@ -60,7 +63,7 @@ class Given:
             knowledge = knowledge.add(corpus, self.must_link, self.cannot_link, by_id)
         if self.constraints:
             knowledge = _add_constraints(knowledge, corpus, self.constraints, options)
-        return corpus, knowledge
+        return corpus, replace(knowledge, accounts=accounts)
 
 
 def _accounts(corpus: Corpus, group_by: Any) -> list[str]:
@@ -132,7 +135,7 @@ def reference_authors(corpus: Corpus, name: str | None, from_names: bool) -> tup
         names, source = authors_in_names(corpus, "--authors-from-names"), "by file name"
     else:
         columns = (key for key in corpus.metadata if fold(key) in AUTHOR_COLUMNS)
-        in_folders = any("/" in str(document) for document in corpus.ids)
+        in_folders = IN_FOLDER in corpus.metadata or any("/" in str(document) for document in corpus.ids)
         if (name := name or next(columns, FOLDER if in_folders else None)) is None:
             return None, "a text each"
         names, source = authors_in_column(corpus, name, "--author-column"), f"by {name}"
@@ -146,6 +149,8 @@ def column(corpus: Corpus, name: str, flag: str) -> list[str]:
     ]
     if found:
         return [cell.strip() for cell in corpus.metadata[found[0]]]
+    if name == FOLDER and IN_FOLDER in corpus.metadata:
+        return list(corpus.metadata[IN_FOLDER])
     if name == FOLDER and any(folders := [str(document).rpartition("/")[0] for document in corpus.ids]):
         return folders
     has = f"The columns are: {name_some(corpus.metadata, 30)}" if corpus.metadata else "The texts have none"
@@ -155,16 +160,12 @@ def column(corpus: Corpus, name: str, flag: str) -> list[str]:
     )
 
 
-def is_signed(name: str) -> bool:
-    return name.strip().casefold() not in UNSIGNED
-
-
 def signed_by(known: Any) -> dict[str, Any]:
     """Python's `known=` as arguments for Given. A string is a column's name, as for `group_by`."""
     if isinstance(known, str):
         return (
-            {"known": Path(known)}
-            if Path(known).suffix and Path(known).is_file()
+            {"known": user_path(known)}
+            if Path(known).suffix and user_path(known).is_file()
             else {"known_column": known}
         )
     return {"known": known}

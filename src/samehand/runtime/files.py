@@ -7,8 +7,9 @@ import shutil
 import signal
 import tempfile
 import threading
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from samehand.core.errors import SamehandError
@@ -16,6 +17,7 @@ from samehand.core.errors import SamehandError
 MANIFEST = ".samehand.json"  # the hashes of what samehand wrote here
 MANIFEST_VERSION = 1
 WORKDIR = ".samehand-work"
+_STAGING = ".samehand-"  # starts the name of a folder in which files wait until they are whole
 
 
 def check_writable(folder: Path, names: Iterable[str]) -> None:
@@ -48,6 +50,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, keep_others: bool 
         *((name, None) for name in stale),
         (MANIFEST, _format_manifest(after)),
     ]
+    _sweep(folder, _staging_of(MANIFEST))
     with replacing(folder, [name for name, _ in steps]) as places:
         for place, (_, data) in zip(places, steps, strict=True):
             if data is not None:
@@ -56,6 +59,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, keep_others: bool 
 
 def write_file(path: Path, data: bytes) -> None:
     """Write one file, whole or not at all. The caller has checked that it may be replaced."""
+    _sweep(path.parent, _staging_of(path.name))
     with replacing(path.parent, [path.name]) as [place]:
         place.write_bytes(data)
 
@@ -68,7 +72,7 @@ def replacing(folder: Path, names: Sequence[str]) -> Iterator[list[Path]]:
     """
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".samehand-", dir=folder) as staging:
+        with tempfile.TemporaryDirectory(prefix=_staging_of(names[0]), dir=folder) as staging:
             yield (places := [Path(staging, str(number)) for number in range(len(names))])
             _commit([(place, folder / name) for place, name in zip(places, names, strict=True)])
     except OSError as error:
@@ -76,6 +80,18 @@ def replacing(folder: Path, names: Sequence[str]) -> Iterator[list[Path]]:
             f"Could not write {folder / names[0] if len(names) == 1 else f'to {folder}'}: {error.strerror}. "
             "Any earlier result there is unchanged. Make room, or choose another place."
         ) from None
+
+
+def _staging_of(name: str) -> str:
+    """Each file has its own, so that a sweep spares a write of another file that is under way."""
+    return f"{_STAGING}{zlib.crc32(os.fsencode(name)):08x}-"
+
+
+def _sweep(folder: Path, prefix: str) -> None:
+    """Remove what a killed run left half written, since it may hold the texts."""
+    with suppress(OSError):  # the write will name the cause
+        for staging in folder.glob(f"{prefix}*"):
+            shutil.rmtree(staging)
 
 
 def _commit(moves: Sequence[tuple[Path, Path]]) -> None:

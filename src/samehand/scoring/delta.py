@@ -1,7 +1,6 @@
 """Delta: distances between the z-scores of the commonest words' frequencies."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -12,6 +11,7 @@ from samehand.core.arrays import Floats
 from samehand.core.corpus import Corpus
 from samehand.core.errors import SamehandError, counted
 from samehand.core.evidence import Evidence, condense
+from samehand.core.paths import user_path
 from samehand.core.settings import setting
 from samehand.corpus.word_lists import read_word_list
 from samehand.features import frequent
@@ -99,13 +99,13 @@ class Delta(Scorer):
 
     def _listed(self) -> list[str]:
         """A line is cut as the texts are, so that "don't" gives "do" and "n't"."""
-        lines = map(frequent.fold, read_word_list(Path(self.word_list)))
+        lines = map(frequent.fold, read_word_list(user_path(self.word_list)))
         if self.unit == "characters" or self.ngram > 1:
             return list(dict.fromkeys(lines))
         return list(dict.fromkeys(word for line in lines for word in _words_of(line)))
 
     def _stop_words(self) -> frozenset[str]:
-        lines = read_word_list(Path(self.stop_list)) if self.stop_list else []
+        lines = read_word_list(user_path(self.stop_list)) if self.stop_list else []
         return frozenset(word for line in lines for word in _words_of(frequent.fold(line)))
 
 

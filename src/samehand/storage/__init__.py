@@ -22,6 +22,7 @@ from samehand.runtime.files import write_folder
 from samehand.storage.archive import name_arrays, read_evidence, read_grouping
 from samehand.storage.migrations import migrate
 from samehand.storage.shared import read_shared
+from samehand.storage.soundness import contradictions, misshapen
 from samehand.storage.texts import format_reference, format_texts, read_reference, read_texts, recover
 
 FORMAT_VERSION = 2
@@ -50,7 +51,7 @@ def save(analysis: Analysis, folder: Path, *, excerpts: bool = True) -> None:
         "report.html": report,
         **findings.files(analysis),
         **companions,
-        "result.json": json.dumps(record, indent=1, ensure_ascii=False).encode(),
+        "result.json": json.dumps(record, indent=1, ensure_ascii=False).encode(errors="backslashreplace"),
     }
     write_folder(folder, files)
 
@@ -88,7 +89,13 @@ def load(folder: Path, inputs: Sequence[Path] = ()) -> Analysis:
                 )
         corpus, arrays = read_texts(folder / "texts.jsonl", record), unpack(folder / "evidence.npz")
         migrate(record, arrays, corpus)
-        analysis = _restore(record, corpus, arrays)
+        if not (fault := misshapen(record)):
+            analysis = _restore(record, corpus, arrays)
+        if fault := fault or next(contradictions(analysis), ""):
+            raise SamehandError(
+                f"{folder / 'result.json'} is damaged under '{fault}'. "
+                "Restore it, or run 'samehand cluster' again."
+            )
         if REFERENCE in record["files"]:
             analysis = replace(analysis, reference=read_reference(folder / REFERENCE))
     if inputs and isinstance(analysis.corpus, Withheld):
@@ -116,7 +123,7 @@ def _record_in(folder: Path) -> Iterator[dict[str, Any]]:
         yield record
     except SamehandError:
         raise
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise SamehandError(f"{path} is damaged, or not samehand's. Run 'samehand cluster' again.") from None
 
 

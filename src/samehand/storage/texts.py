@@ -105,7 +105,10 @@ def _readings(corpus: Corpus, inputs: Sequence[Path]) -> Iterator[list[tuple[str
                 failure = failure or error
                 continue
             succeeded = True
-            yield list(zip(map(str, read.ids), read.texts, strict=True))
+            named = list(zip(map(str, read.ids), read.texts, strict=True))
+            yield named
+            if long := {name: alias for alias, name in read.aliases.items()}:  # as format 1 has them
+                yield [(long.get(name, name), text) for name, text in named]
             yield [("", clean(cell)) for cells in read.metadata.values() for cell in cells]
     if failure and not succeeded:
         raise failure

@@ -17,7 +17,7 @@ _ATTACHMENTS = {"telegram": ("files/", "contacts/", "chats/"), "messenger": ("fi
 def table_of(records: Iterable[Any]) -> Table:
     """Any records. The first tells whether they are a platform's messages."""
     records = iter(records)
-    first = next(records, None)
+    first: Any = next(records, None)
     records = chain([first], records)
     if platform := platform_of(first):
         return messages_table(platform, records, next((f for f in platform.fields if f in first), ""))
@@ -83,7 +83,7 @@ def messages_table(platform: Platform, records: Iterable[Any], field: str = "") 
 
 def _labels(record: Record, platform: Platform) -> dict[str, Any]:
     """A message's plain fields and its author's. The rest are reactions, previews and copies of the text."""
-    labels = {}
+    labels: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, dict) and key in ("author", "user", "user_profile"):
             labels |= {f"{key}.{name}": cell for name, cell in value.items() if isinstance(cell, str | bool)}

@@ -48,6 +48,13 @@ class Encoder:
             layer.detach().flatten()[:64].float().cpu().numpy().tobytes() for layer in model.parameters()
         )
         self._identity = hashlib.sha256(sample).digest()
+        try:
+            self._encode(self._windows("Can it read? It has to read more than one sentence."), None)
+        except Exception as error:  # each kind of model fails in its own way
+            raise SamehandError(
+                f"The encoder '{name}' is not a model that turns text into vectors ({type(error).__name__}). "
+                f"Give one such as {DEFAULT_ENCODER}."
+            ) from None
 
     def embed(self, texts: Sequence[str], run: Run, cache: bool = True) -> Floats:
         """A row for each text: the mean of its tokens in the last layer."""
@@ -87,7 +94,7 @@ class Encoder:
         chosen = np.unique(np.linspace(0, len(windows["input_ids"]) - 1, MOST_WINDOWS).round().astype(int))
         return {name: windows[name][chosen] for name in ("input_ids", "attention_mask")}
 
-    def _encode(self, windows: Any, run: Run) -> bytes:
+    def _encode(self, windows: Any, run: Run | None) -> bytes:
         """One text a batch: its vector must not depend on which texts came with it."""
         import torch
 

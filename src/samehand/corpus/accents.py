@@ -1,0 +1,20 @@
+"""Accents joined to their letters, in linear time."""
+
+import re
+import unicodedata
+
+MOST_MARKS = 30  # on one letter, as in Unicode's stream-safe text; sorting more takes quadratic time
+_LONG_RUN = re.compile(rf"[^\0-\u02ff\w]{{{MOST_MARKS + 1},}}")
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", _LONG_RUN.sub(_thinned, text))
+
+
+def _thinned(run: re.Match[str]) -> str:
+    kept, marks = [], 0
+    for character in run[0]:
+        marks = marks + 1 if unicodedata.category(character).startswith("M") else 0
+        if marks <= MOST_MARKS:
+            kept.append(character)
+    return "".join(kept)
