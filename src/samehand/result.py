@@ -17,13 +17,20 @@ from samehand.core.errors import SamehandError, counted
 from samehand.core.evidence import ScoreKind
 from samehand.core.knowledge import IdPairs
 from samehand.core.paths import user_path
-from samehand.corpus import DocumentId
+from samehand.corpus import Corpus, DocumentId, ReadOptions
+from samehand.corpus.inputs import Texts, text_or_corpus
 from samehand.explain import passages
 from samehand.pipeline import steps
 from samehand.questions import attribution, journal, next_pair
+from samehand.questions.accounts import join
+from samehand.questions.changes import Change, changes
 from samehand.questions.closest import Closest, closest_pairs
 from samehand.questions.fit import ClassCheck, Fit, check_class, rank_portfolio
+from samehand.questions.given import Given
+from samehand.questions.growth import add_texts
+from samehand.questions.search import search
 from samehand.runtime.files import write_folder
+from samehand.runtime.run import Run, available_cores
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -226,6 +233,36 @@ class Result:
 
         files = export_files(self._analysis, formats, Wishes(colour_by, pair, contrast))
         write_folder(user_path(folder), files, keep_others=True)
+
+    def search(
+        self, text: Texts, top: int = 10, *, model: str | PathLike[str] | None = None
+    ) -> list[tuple[DocumentId, float]]:
+        """The ids most like a new text, best first, with the probability that one person wrote both.
+
+        Several texts are taken as one person's. `model` is the one given to `cluster`, if any.
+        """
+        query = Corpus(("The text",), (join(text_or_corpus(text, ReadOptions()).texts),))
+        [matches] = search(self._analysis, query, Run(model=None if model is None else user_path(model)), top)
+        return matches.texts
+
+    def add(
+        self,
+        texts: Texts,
+        *,
+        known: Mapping[DocumentId, str] | None = None,
+        group_by: Mapping[DocumentId, Any] | Sequence[Any] | str | None = None,
+        model: str | PathLike[str] | None = None,
+    ) -> Result:
+        """A new result with these texts too. Ids, answers and names stay; `changes` says what moved."""
+        run = Run(jobs=available_cores(), model=None if model is None else user_path(model))
+        return Result(
+            add_texts(self._analysis, texts, Given(known=known, group_by=group_by), run, ReadOptions())
+        )
+
+    @property
+    def changes(self) -> list[Change]:
+        """The texts that the latest `add` brought, and then the older ones that are now in another group."""
+        return changes(self._analysis)
 
     def save(self, folder: str | PathLike[str], *, excerpts: bool = True) -> None:
         """Write the tables, the report and all that `load` needs. Without `excerpts`, none holds any text."""

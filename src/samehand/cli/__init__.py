@@ -18,6 +18,8 @@ COMMANDS = (
     "explain",
     "export",
     "review",
+    "search",
+    "add",
     "compare",
     "rolling",
     "pan",

@@ -1,7 +1,6 @@
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from samehand.cli import options, terminal
 
@@ -10,10 +9,7 @@ def explain(
     folder: options.ResultFolder,
     document: Annotated[str, Argument(metavar="DOC", help="A text's id, as in clusters.csv.")],
     other: Annotated[str | None, Argument(metavar="[DOC]", help="A second text's id.")] = None,
-    inputs: Annotated[
-        list[Path] | None,
-        Option(metavar="INPUT", help="The original files, if DIR holds no texts. Repeat it for several."),
-    ] = None,
+    inputs: options.OriginalInputs = None,
 ) -> None:
     """Show the evidence about a pair of texts, or about one text and its group."""
     from samehand import storage

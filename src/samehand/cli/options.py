@@ -26,6 +26,12 @@ Inputs = Annotated[
     Argument(metavar="INPUT...", help="Folders, files, tables or zip archives; - is standard input."),
 ]
 ResultFolder = Annotated[Path, Argument(metavar="DIR", help="A folder that 'samehand cluster -o' wrote.")]
+OriginalInputs = Annotated[
+    list[Path] | None,
+    Option(
+        "--inputs", metavar="INPUT", help="The original files, if DIR holds no texts. Repeat it for several."
+    ),
+]
 
 MethodName = Annotated[
     str,

@@ -2,10 +2,7 @@ from __future__ import annotations
 
 import sys
 from contextlib import suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-from typer import Option
+from typing import TYPE_CHECKING
 
 from samehand.cli import options, terminal
 from samehand.cli.terminal import out, plain
@@ -22,10 +19,7 @@ VERDICTS = {"yes": True, "no": False, "unsure": None}
 
 def review(
     folder: options.ResultFolder,
-    inputs: Annotated[
-        list[Path] | None,
-        Option("--inputs", metavar="INPUT", help="The original files, if DIR was saved with --no-excerpts."),
-    ] = None,
+    inputs: options.OriginalInputs = None,
 ) -> None:
     """Answer the questions that improve a result most."""
     from samehand import storage

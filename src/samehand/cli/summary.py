@@ -11,7 +11,9 @@ from samehand.core.arrays import Ints
 from samehand.core.errors import counted, name_some
 from samehand.explain.leads import Lead, leads
 from samehand.explain.verbal import headline, in_words, unit
+from samehand.questions.changes import TABLE, Change, changes
 
+MOST_CHANGES = 25
 MOST_GROUPS = 25
 MOST_NAMES = 12
 
@@ -33,6 +35,36 @@ def print_summary(analysis: Analysis, output: Path | None) -> None:
     print_shared(analysis)
     out.print("\nSimilar style is evidence, not proof." + " Treat these as leads to check." * bool(asked))
     out.print(plain(f"Results are in {output}") if output else "Add -o DIR to keep the results.")
+
+
+def print_changes(analysis: Analysis, folder: Path) -> None:
+    found = changes(analysis)
+    added = [change for change in found if change.before is None]
+    joined, moved = sum(change.mates > 0 for change in added), len(found) - len(added)
+    alone = len(added) - joined
+    news = f"Added {counted(len(added), unit(analysis))}: {joined:,} in a group, and {alone:,} alone."
+    earlier = counted(moved, f"earlier {unit(analysis)}") if moved else f"No earlier {unit(analysis)}"
+    out.print(
+        f"{news if added else 'The new texts joined their accounts.'} {earlier} changed group.", style="bold"
+    )
+    if rows := [_change_row(analysis, change) for change in found[:MOST_CHANGES]]:
+        out.print()
+        print_columns((unit(analysis), "was in", "is in", "how sure"), rows)
+    if len(found) > len(rows):
+        out.print(f"  ... and {len(found) - len(rows):,} more, in {TABLE}.")
+    out.print(f"\n{headline(analysis)}")
+    out.print("\nSimilar style is evidence, not proof.")
+    out.print(plain(f"Results are in {folder}"))
+
+
+def _change_row(analysis: Analysis, change: Change) -> tuple[str, ...]:
+    sureness = analysis.confidence[analysis.corpus.position(change.document)]
+    return (
+        str(change.document),
+        "(new)" if change.before is None else str(change.before),
+        f"{change.after} ({f'with {change.mates:,} more' if change.mates else 'alone'})",
+        "" if np.isnan(sureness) else in_words(float(sureness)),
+    )
 
 
 def _print_lead(lead: Lead) -> None:
@@ -61,7 +93,10 @@ def _print_groups(analysis: Analysis) -> None:
     shown[list(analysis.names)] = True
     groups = np.flatnonzero(shown).tolist()
     for label in groups[:MOST_GROUPS]:
-        group, title = analysis.groups[label], plain(analysis.names.get(label, f"Group {label}"))
+        group, title = (
+            analysis.groups[label],
+            plain(analysis.names.get(label, f"Group {analysis.numbers[label]}")),
+        )
         # Signed texts would lend their certainty to the others.
         unsigned = group[[position not in analysis.knowledge.known for position in group.tolist()]]
         size = counted(len(group), unit(analysis))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -112,12 +114,27 @@ class Analysis:
         return {int(self.labels[position]): name for position, name in self.knowledge.known.items()}
 
     @cached_property
+    def numbers(self) -> list[int]:
+        """What each group is numbered: its label, or after `add` the number that most of its texts had."""
+        if not (earlier := self.knowledge.earlier_groups):
+            return list(range(len(self.groups)))
+        before = (earlier.get(str(document)) for document in self.corpus.ids)
+        overlaps = Counter(zip(self.labels.tolist(), before, strict=True))
+        kept: dict[int, int] = {}
+        unclaimed, fresh = set(earlier.values()), count(max(earlier.values()) + 1)
+        for (label, number), _ in overlaps.most_common():
+            if number in unclaimed and label not in kept:
+                kept[label] = number
+                unclaimed.remove(number)
+        return [kept[label] if label in kept else next(fresh) for label in range(len(self.groups))]
+
+    @cached_property
     def titles(self) -> list[str | int]:
         """What each group is called: its known author, or else its number."""
         taken = set(self.names.values())
         return [
-            self.names.get(label, f"group {label}" if str(label) in taken else label)
-            for label in range(len(self.groups))
+            self.names.get(label, f"group {number}" if str(number) in taken else number)
+            for label, number in enumerate(self.numbers)
         ]
 
     @property

@@ -19,8 +19,8 @@ def visible(value: object) -> str:
 
 
 def group_title(analysis: Analysis, group: int) -> str:
-    name = analysis.names.get(group)
-    return f"Group {group}" if name is None else f"Group {group}: {visible(name)}"
+    name, number = analysis.names.get(group), analysis.numbers[group]
+    return f"Group {number}" if name is None else f"Group {number}: {visible(name)}"
 
 
 def score_in_words(analysis: Analysis, score: float) -> str:

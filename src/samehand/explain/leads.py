@@ -125,7 +125,7 @@ def _portfolio(analysis: Analysis) -> Lead | None:
     if not analysis.reference_size:
         notes.append("Texts of the same kind by other people, as a reference, would make this check sharper.")
     shown = fits[: min(MOST_ROWS, len(apart) + 2 * UNFLAGGED_ROWS)]
-    rows = [(str(fit.document), _score(analysis, fit.fit), "set apart" * fit.set_apart) for fit in shown]
+    rows = [(str(fit.document), show_score(analysis, fit.fit), "set apart" * fit.set_apart) for fit in shown]
     return Lead(
         "portfolio", headline, notes, (unit(analysis), "fit with the rest", ""), rows, len(fits) - len(rows)
     )
@@ -154,7 +154,7 @@ def _pairs(analysis: Analysis) -> Lead | None:
         (
             str(pair.first),
             str(pair.second),
-            _score(analysis, pair.score),
+            show_score(analysis, pair.score),
             "" if pair.by_chance is None else _about(pair.by_chance),
             *[f"{pair.texts[0]:,} and {pair.texts[1]:,}"] * accounts,
             "linked" * pair.linked,
@@ -172,7 +172,7 @@ def _pairs(analysis: Analysis) -> Lead | None:
     )
 
 
-def _score(analysis: Analysis, score: float) -> str:
+def show_score(analysis: Analysis, score: float) -> str:
     return percent(score) if analysis.evidence.kind == "probability" else f"{score:.3f}"
 
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from samehand.core.corpus import WHOLE
@@ -10,9 +10,12 @@ from samehand.core.errors import counted, name_some
 from samehand.corpus import Corpus
 
 
-def pool(corpus: Corpus, accounts: Sequence[str]) -> tuple[Corpus, dict[str, int]]:
-    """A text for each account, and where each original id went. A text with no account stays by itself."""
-    taken, held = set(accounts), defaultdict(list)
+def pool(corpus: Corpus, accounts: Sequence[str], taken: Iterable[str] = ()) -> tuple[Corpus, dict[str, int]]:
+    """A text for each account, and where each original id went. A text with no account stays by itself.
+
+    It is named by its id, unless that is the name of an account, here or among those `taken`.
+    """
+    taken, held = {*accounts, *taken}, defaultdict(list)
     for position, account in enumerate(accounts):
         if not account:
             account = str(corpus.ids[position])

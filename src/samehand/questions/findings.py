@@ -5,6 +5,7 @@ from typing import Any, Literal
 from samehand.core.analysis import Analysis
 from samehand.core.knowledge import Expectation
 from samehand.corpus import format_csv
+from samehand.questions import changes
 from samehand.questions.attribution import attribute
 from samehand.questions.closest import closest_pairs
 from samehand.questions.fit import Fit, Signature, check_class, rank_portfolio
@@ -49,7 +50,7 @@ def summary(analysis: Analysis) -> dict[str, Any]:
     if "pairs" in asked:
         closest = closest_pairs(analysis)
         found["closest_pairs"] = closest._asdict() | {"pairs": [pair._asdict() for pair in closest.pairs]}
-    return found
+    return found | changes.summary(analysis)
 
 
 def file_names(known: bool, accounts: bool, expect: Expectation | None) -> list[str]:
@@ -77,7 +78,7 @@ def files(analysis: Analysis) -> dict[str, bytes]:
         titles = [analysis.titles[label] for label in analysis.labels]
         pooled = ((document, ids[at], titles[at]) for document, at in accounts.items())
         tables["accounts.csv"] = format_csv(["document", "account", "cluster"], pooled)
-    return tables
+    return tables | changes.files(analysis)
 
 
 def _cells(row: tuple) -> list:

@@ -51,7 +51,7 @@ class Given:
             signed.append(authors_in_names(corpus, "--known-from-names"))
         aliases, accounts = corpus.aliases, knowledge.accounts
         if self.group_by is not None:
-            corpus, accounts = pool(corpus, _accounts(corpus, self.group_by))
+            corpus, accounts = pool(corpus, accounts_of(corpus, self.group_by))
             by_alias = {alias: accounts[name] for alias, name in aliases.items() if name in accounts}
             knowledge = replace(knowledge, accounts={**accounts, **by_alias})
         for names in signed:
@@ -66,7 +66,7 @@ class Given:
         return corpus, replace(knowledge, accounts=accounts)
 
 
-def _accounts(corpus: Corpus, group_by: Any) -> list[str]:
+def accounts_of(corpus: Corpus, group_by: Any) -> list[str]:
     if isinstance(group_by, str):
         return column(corpus, group_by, "--group-by")
     if hasattr(group_by, "items"):

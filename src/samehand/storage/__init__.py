@@ -79,8 +79,11 @@ def summarise(analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def load(folder: Path, inputs: Sequence[Path] = ()) -> Analysis:
-    """`inputs` give back the texts of a result that was saved without them."""
+def load(folder: Path, inputs: Sequence[Path] = (), *, with_shared: bool = True) -> Analysis:
+    """`inputs` give back the texts of a result that was saved without them.
+
+    Version 1 stored no shared text. Finding it reads every text, which a caller that needs none may skip.
+    """
     with _record_in(folder) as record:
         for name, digest in record["files"].items():
             if not (folder / name).is_file() or _digest((folder / name).read_bytes()) != digest:
@@ -100,7 +103,7 @@ def load(folder: Path, inputs: Sequence[Path] = ()) -> Analysis:
             analysis = replace(analysis, reference=read_reference(folder / REFERENCE))
     if inputs and isinstance(analysis.corpus, Withheld):
         analysis = replace(analysis, corpus=recover(analysis.corpus, inputs, analysis.knowledge.accounts))
-    if record["format_version"] == 1:  # it looked for shared text only when it explained a pair
+    if record["format_version"] == 1 and with_shared:
         analysis = replace(analysis, shared=find_shared(analysis.corpus.texts).only_reported())
     return analysis
 

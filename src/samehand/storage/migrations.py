@@ -21,6 +21,7 @@ def _from_1(record: dict[str, Any], arrays: dict[str, Array], corpus: Corpus) ->
     arrays["grouping.labels"] = np.array([group_of[corpus.ids[p]] for p in arrays["scored"]], dtype=int)
     earlier = len(record["collection"]["warnings"]) + len(record["evidence"]["warnings"])
     record["grouping"] |= {"warnings": record["warnings"][earlier:], "misfits": record.get("misfits", [])}
+    record["knowledge"]["earlier_groups"] = {}
     record |= {"reference_size": 0, "copies": [], "passages": [], "shared_excluded": False}
 
 

@@ -27,6 +27,7 @@ _SHAPE = {
         "reviewed": [[(int, bool, _NONE)]],
         "known": {str: str},
         "accounts": {str: int},
+        "earlier_groups": {str: int},
     },
     "collection": {"language": (_NONE, str), "genre": (_NONE, str), "warnings": [str]},
     "evidence": {

@@ -1,0 +1,60 @@
+from samehand.cli import options, terminal
+
+
+def add(
+    folder: options.ResultFolder,
+    new: options.Inputs,
+    known: options.Known = None,
+    known_column: options.KnownColumn = None,
+    group_by: options.GroupBy = None,
+    inputs: options.OriginalInputs = None,
+    model: options.Model = None,
+    controls: options.Controls = None,
+    text_column: options.TextColumn = None,
+    id_column: options.IdColumn = None,
+    encoding: options.Encoding = None,
+    metadata: options.Metadata = None,
+    normalise_typography: options.NormaliseTypography = False,
+    split: options.Split = None,
+    strict: options.Strict = False,
+    jobs: options.Jobs = None,
+    memory: options.Memory = None,
+    scheduler: options.Scheduler = None,
+    json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Add new texts to a saved result, keeping its ids, answers and group names."""
+    from dataclasses import replace
+
+    from samehand import storage
+    from samehand.cli.summary import print_changes
+    from samehand.corpus import ReadOptions
+    from samehand.questions.given import Given
+    from samehand.questions.growth import add_texts
+    from samehand.questions.journal import Journal
+    from samehand.runtime.files import check_writable, discard_work
+
+    run = options.make_run(
+        jobs=jobs,
+        model=model,
+        controls=controls,
+        scheduler=scheduler,
+        memory=memory,
+        output=folder,
+        quiet=quiet,
+    )
+    saved = storage.load(folder, inputs or (), with_shared=False)
+    check_writable(folder, storage.FILES)
+    saved = replace(saved, knowledge=Journal(folder, saved.corpus).recall(saved.knowledge)[0])
+    reading = ReadOptions(text_column, id_column, encoding, metadata, normalise_typography, split, strict)
+    analysis = add_texts(
+        saved, new, Given(known=known, known_column=known_column, group_by=group_by), run, reading
+    )
+    with run.progress.bar("Writing", None):
+        storage.save(analysis, folder, excerpts=storage.holds_texts(folder))
+    discard_work(folder)
+    if json:
+        terminal.print_json(storage.summarise(analysis))
+    elif not quiet:
+        print_changes(analysis, folder)
+    terminal.warn(analysis.warnings)
