@@ -103,8 +103,9 @@ def test_strangers_on_one_subject_get_a_warning_first_and_no_support():
             f"{word} {rng.choice(subject)}" if rng.random() < 0.15 else word for word in text.split()
         )
 
-    finding = weigh(on_subject(TEXTS[3], 0), [on_subject(TEXTS[1], 1)])
-    assert finding.likelihood_ratio < 2 and "share a subject" in finding.warnings[0]
+    for topic in (True, False):
+        finding = weigh(on_subject(TEXTS[3], 0), [on_subject(TEXTS[1], 1)], topic=topic)
+        assert finding.likelihood_ratio < 2 and "share a subject" in finding.warnings[0]
 
 
 def test_a_case_longer_than_its_reference_is_weighed_in_portions():

@@ -90,9 +90,9 @@ def supported_range(finding: Finding) -> tuple[str, str]:
 def view_ratios(finding: Finding) -> list[ViewRatio]:
     """The highest first. They overlap, so they do not multiply to the whole."""
     scores, found = finding.scores, []
-    for term, alone in zip(scores.terms, np.eye(len(scores.terms)), strict=True):
-        score, trials = scores.combined(alone)
-        found.append(ViewRatio(term, math.exp(log_ratios(trials, np.array([score]))[0])))
+    for view in np.flatnonzero(scores.weights):
+        score, trials = scores.combined(np.eye(len(scores.terms))[view])
+        found.append(ViewRatio(scores.terms[view], math.exp(log_ratios(trials, np.array([score]))[0])))
     return sorted(found, key=lambda view: -view.ratio)
 
 

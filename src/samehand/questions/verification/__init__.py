@@ -119,15 +119,11 @@ def _unquoted(people: list[list[str]]) -> list[list[str]]:
 
 
 def _score(questioned: Side, known: Side, run: Run, topic: bool) -> Scores:
-    tables = {
-        term: table
-        for term, table in similarities(questioned, known).items()
-        if topic or term.kind != "topic"
-    }
+    tables = similarities(questioned, known)
     if run.model is not None:
         scorer = parse_method("fusion" if topic else "fusion:topic=off").scorer
         tables[MODEL_TERM] = model_similarities(questioned, known, scorer, run)
-    return score_cases(tables, questioned, known)
+    return score_cases(tables, questioned, known, topic)
 
 
 def _ratios(scores: Scores, sides: tuple[Side, Side], seed: int) -> tuple[list[float], list[str]]:

@@ -39,8 +39,6 @@ def is_another_kind(questioned: Side, known: Side) -> bool:
 def shares_subject(scores: Scores) -> bool:
     """Whether the case's likeness lies in subject matter, far more than one author's texts' usually does."""
     topic = np.array([term.kind == "topic" for term in scores.terms])
-    if not topic.any():
-        return False
     contrast = np.where(topic, 1 / topic.sum(), -1 / (~topic).sum())
     usual = scores.trials[scores.questioned == scores.known] @ contrast
     return bool(scores.case @ contrast > max(usual.mean(), 0) + SAME_SUBJECT * usual.std())

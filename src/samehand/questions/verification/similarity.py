@@ -31,6 +31,7 @@ class Scores(NamedTuple):
     """In standard deviations above strangers, with a column for each of the terms."""
 
     terms: tuple[Term, ...]
+    weights: Floats  # equal, but 0 for the views that were switched off
     case: Floats
     trials: Floats  # a row for each mock case
     questioned: Ints  # the author of each mock case's questioned text
@@ -39,12 +40,12 @@ class Scores(NamedTuple):
     known_texts: tuple[int, int]  # how many the case has, and how many a mock case usually has
 
     def combined(self, weights: Floats | None = None) -> tuple[float, Trials]:
-        """The case's score and the trials, with these weights for the views, or equal ones.
+        """The case's score and the trials, with these weights for the views, or the usual ones.
 
         Where mock cases have fewer known texts than the real one, their scores are noisier. The anchors show
         by how much, and that much of their variance is taken away: at most what independent texts would save.
         """
-        weights = np.full(len(self.terms), 1 / len(self.terms)) if weights is None else weights
+        weights = self.weights if weights is None else weights
         trials = Trials(self.trials @ weights, self.questioned, self.known)
         own, mock = self.known_texts
         excess = max(trials.scores[~trials.same].var() - (self.anchors @ weights).var(), 0)
@@ -93,7 +94,7 @@ def model_similarities(questioned: Side, known: Side, scorer: Scorer, run: Run) 
     return table[np.ix_([row[text] for text in questioned.texts], [row[text] for text in known.texts])]
 
 
-def score_cases(tables: dict[Term, Floats], questioned: Side, known: Side) -> Scores:
+def score_cases(tables: dict[Term, Floats], questioned: Side, known: Side, topic: bool) -> Scores:
     """The real case, and each reference text against each person's other texts, as many as the case has."""
     asked, signed = questioned.authors == THE_CASE, known.authors == THE_CASE
     people = np.arange(known.authors.max() + 1)
@@ -117,8 +118,15 @@ def score_cases(tables: dict[Term, Floats], questioned: Side, known: Side) -> Sc
     sides = np.repeat(questioned.authors[rows], len(people)), np.tile(people, len(rows))
     real, own = np.transpose(against_known), len(set(known.sources[signed]))
     amounts = own, min(own, int(np.median([len(columns) for columns in turns])) - 1)
+    used = np.array([topic or term.kind != "topic" for term in tables])
     return Scores(
-        tuple(tables), real[asked].mean(axis=0), trials.reshape(-1, len(tables)), *sides, real[rows], amounts
+        tuple(tables),
+        used / used.sum(),
+        real[asked].mean(axis=0),
+        trials.reshape(-1, len(tables)),
+        *sides,
+        real[rows],
+        amounts,
     )
 
 
