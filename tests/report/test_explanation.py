@@ -13,6 +13,9 @@ import samehand
 from samehand.corpus.cleaning import clean
 from samehand.explain import places
 from samehand.explain.explanation import explain
+from samehand.explain.phrases import describe
+from samehand.features import streams
+from samehand.features.views import VIEWS
 
 A, B, OTHER = "letter-06.txt", "letter-16.txt", "letter-08.txt"
 
@@ -58,7 +61,7 @@ def test_spans_of_a_sampled_text_count_in_the_whole(monkeypatch):
     texts, _ = invented_texts([1, 1], words=3000)
     reading = places.Reading(texts)
     spans = np.array([[start, start + 3] for start in range(reading.tokens.bounds[1] + 5, 4000, 101)])
-    found = [texts[1][start:stop] for start, stop in reading.within(1, spans)]
+    found = [texts[1][start:stop] for start, stop in reading.within(spans)]
     assert len(found) > 15
     assert found == [reading.joined[start:stop] for start, stop in spans]
 
@@ -151,3 +154,69 @@ def test_ids_stay_text():
     result = samehand.cluster(dict(zip(ids, invented_texts([2, 2])[0], strict=True)))
     assert "\\x1b[2Jtwo\\nlines" in str(result.explain(*ids[:2]))
     assert "&lt;b&gt;&amp;" in result._repr_html_() and "<b>" not in result._repr_html_()
+
+
+def test_an_attribution_sets_the_text_against_two_candidates(signed, letters):
+    found = signed.explain(A)
+    first, second = found.attribution.candidates
+    assert (first.name, second.name) == ("Ann", "Bo") and found.attribution.chances == signed.attribution[A]
+    for text, likeness in (*first.likeness, *second.likeness):
+        terms = signed.explain(A, text).terms
+        assert likeness == pytest.approx(
+            sum(t.value for t in terms if t.kind in ("style", "topic")), abs=1e-4
+        )
+
+    def rate(word, texts):
+        words = re.findall(r"[^\W\d]+", " ".join(letters[text] for text in texts))
+        return pytest.approx(1000 * words.count(word) / len(words))
+
+    contrasts = found.attribution.contrasts
+    words = [c for c in contrasts if c.kind == "style" and re.fullmatch(r"“\w+”", c.label)]
+    assert words and sum(c.leans == 0 for c in contrasts) > 2 * sum(c.leans == 1 for c in contrasts)
+    for c in words:
+        word = c.label[1:-1]
+        assert (c.rate, *c.rates) == tuple(rate(word, texts) for texts in ([A], first.signed, second.signed))
+    for c in contrasts:
+        for text, example in ((A, c.example), (c.source, c.source_example)):
+            assert not example or "".join(example).strip("…").replace("¶", "\n") in clean(letters[text])
+    assert "that tell Ann from Bo" in str(found)
+
+
+def test_contrasts_can_speak_against_the_first_candidate(signed):
+    """Letter 14 is Bo's. An answer gives it to Ann, and the habits do not follow."""
+    contest = signed.refine(must_link=[("letter-14.txt", B)]).explain("letter-14.txt").attribution
+    assert [candidate.name for candidate in contest.candidates] == ["Ann", "Bo"]
+    assert sum(c.leans == 1 for c in contest.contrasts) > sum(c.leans == 0 for c in contest.contrasts)
+
+
+def test_one_candidate_is_set_against_the_other_texts(demo):
+    found = demo.refine(known=dict.fromkeys(("letter-04.txt", B), "Ann")).explain(A)
+    assert len(found.attribution.candidates) == 1 and "tell Ann from the other texts" in str(found)
+
+
+def test_a_signature_is_not_worded_as_a_finding(signed):
+    assert "signed Ann, which was taken as given" in str(signed.explain(B))
+    assert "by their signatures" in str(signed.explain(B, OTHER))
+    assert not re.search(r"weakest member: letter-(04|05|16)|single link|100%", str(signed.explain(B)))
+
+
+def test_no_habit_is_read_across_two_texts():
+    texts = ["It rained.", "Then Ann left, ", "So it goes!", " so; it", '"No"', "!", "Yes"]
+
+    def symbols(view, order):
+        reading = places.Reading([texts[n] for n in order])
+        found, bounds, _ = view.stream(reading.tokens)
+        labels = [[] for _ in order]
+        if view.stream is streams.marks_in_place:
+            for start, stop in places.Grams(reading, view)._spans(np.arange(len(found))).tolist():
+                text = np.searchsorted(reading.tokens.bounds, start, "right") - 1
+                labels[text].append(describe(reading, view, start, stop))
+        return {
+            n: (found[a:b].tolist(), own)
+            for n, a, b, own in zip(order, bounds, bounds[1:], labels, strict=False)
+        }
+
+    for view in VIEWS:
+        if view.stream in (streams.marks_in_place, streams.clause_openers, streams.names):
+            alone = {n: symbols(view, [n])[n] for n in range(len(texts))}
+            assert symbols(view, range(len(texts))) == alone == symbols(view, range(len(texts))[::-1])

@@ -75,16 +75,14 @@ def test_the_map_comes_to_rest_where_the_forces_cancel():
     x, y = rng.normal(size=(2, 12)).astype(np.float32)
     neighbours, pulls = (np.arange(12)[:, None] + 4) % 12, rng.uniform(1, 3, (12, 1))
 
-    def forces():
-        points = x + 1j * y
+    def forces(points):
         apart = points[:, None] - points
         force = (apart / (abs(apart) ** 2 + 0.01)).sum(axis=1) - points
         pull = pulls[:, 0] * (points[neighbours[:, 0]] - points)
         return abs(force + pull - np.roll(pull, 4)).max()
 
-    assert forces() > 3
-    text_map._relax(x, y, neighbours, pulls)
-    assert forces() < 0.1
+    assert forces(x + 1j * y) > 3
+    assert forces(text_map._relax(x + 1j * y, neighbours, pulls)) < 0.1
 
 
 def branches(order, spans):

@@ -11,7 +11,7 @@ from samehand.core.arrays import Floats, Ints
 from samehand.core.evidence import square
 from samehand.partition.linkage import Tree, average_linkage
 
-LEAST_COLUMNS = 5
+LEAST_COLUMNS = 5  # fewer give too few different draws
 REPLICATES = (20, 100)  # the fewest are for the most texts
 WORK = 2e7  # replicates times pairs
 
@@ -77,9 +77,14 @@ def _source(
 ) -> tuple[str, int, Callable[..., Floats]] | None:
     """What can be drawn, how many there are, and the similarities for a weight on each."""
     evidence, size = analysis.evidence, len(positions)
-    if (terms := evidence.contributions) is not None and np.count_nonzero(places < 0) == size:
+    if (terms := evidence.contributions) is not None and size == evidence.size:
         views = np.eye(len(terms), dtype=terms.dtype)[[t.kind in ("style", "topic") for t in evidence.terms]]
-        return "kinds of evidence", len(views), lambda w: (w.astype(terms.dtype) @ views @ terms)[places]
+
+        def sums(weights: Ints) -> Floats:
+            listed = weights.astype(terms.dtype) @ views @ terms
+            return np.r_[listed, listed.min()][places]  # the last is for the pairs that were not scored
+
+        return "kinds of evidence", len(views), sums
     if evidence.vectors is None or evidence.vectors.shape[1] < LEAST_COLUMNS:
         return None
     vectors = evidence.vectors[analysis.rows[positions]].astype(float)

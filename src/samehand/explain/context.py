@@ -5,13 +5,13 @@ from functools import cached_property
 import numpy as np
 
 from samehand.core.analysis import Analysis
-from samehand.core.arrays import Floats, Ints
+from samehand.core.arrays import Array, Floats, Ints
 from samehand.corpus.withheld import Withheld
 from samehand.explain.habits import MEASURE_UNITS, measures
 from samehand.explain.places import Reading
 
 MOST_TEXTS = 2000  # beyond this, explanations work from a sample
-REFERENCE = 1000
+BACKGROUND = 500  # texts of that sample that are drawn at random, to show what is usual
 
 
 class Context:
@@ -21,9 +21,12 @@ class Context:
         self.analysis = analysis
         self.has_texts = not isinstance(analysis.corpus, Withheld) and len(analysis.scored) > 1
         self.is_sample = len(analysis.scored) > MOST_TEXTS
-        rows = np.arange(REFERENCE if self.is_sample else len(analysis.scored))  # in hash order, so at random
+        rows = np.arange(BACKGROUND if self.is_sample else len(analysis.scored))  # hash order is random
         self._rows = np.union1d(rows, analysis.rows[wanted].clip(0)) if self.is_sample else rows
         self.positions = analysis.scored[self._rows]
+
+    def holds(self, positions: Ints) -> Array:
+        return np.isin(positions, self.positions)
 
     def numbers(self, positions: Ints) -> Ints:
         """Where scored texts stand in the reading."""

@@ -8,10 +8,10 @@ from samehand.core.arrays import Floats, Ints
 from samehand.core.evidence import logit
 from samehand.partition.linkage import Tree, average_linkage
 
-LIMIT = 12  # log-odds: where the user's answers, and pairs that were not scored, stand
+LIMIT = 12  # log-odds: where the user's answers stand
 SHOWN = 7  # log-odds, so that one copied pair does not squeeze all other branches
 TICKS = (0.5, 0.9, 0.1, 0.99, 0.01, 0.999, 0.001, 0.75, 0.25, 0.05)  # the first that have room
-TICK_ROOM = 0.11
+TICK_ROOM = 0.11  # of the axis: the width of a label
 
 
 class Axis(NamedTuple):

@@ -13,16 +13,18 @@ from samehand.core.errors import SamehandError
 from samehand.core.evidence import ScoreKind, TermKind
 from samehand.corpus import DocumentId
 from samehand.explain import prose
+from samehand.explain.contests import Contest, find_contests, texts_to_read, with_contrasts
 from samehand.explain.context import Context
 from samehand.explain.groups import Ties
 from samehand.explain.pairs import MOSTLY_COPIED, examine, terms_of
 from samehand.explain.passages import carry_over, copied_passages
 from samehand.explain.traits import Trait, find_traits
 from samehand.features.measures import MEASURES, MEASURES_TERM
+from samehand.questions.attribution import attribute
 
 Spans = tuple[tuple[int, int], ...]  # starts and stops in a text as it was read
 
-MOST_MEASURES = 6
+MOST_MEASURES = 6  # a third of them: the rest are near the usual
 MOST_READ = 300  # members of a large collection's group
 
 
@@ -67,6 +69,7 @@ class Explanation:
     flags: tuple[str, ...] = ()  # "topic", "copied"
     group: tuple[DocumentId, ...] = ()  # for one text, and so are the traits
     traits: tuple[Trait, ...] = ()
+    attribution: Contest | None = None  # for an unsigned text, where authors are known
     text: str = field(default="", compare=False)
 
     def __repr__(self) -> str:
@@ -105,19 +108,22 @@ def _about_pair(analysis: Analysis, a: int, b: int) -> dict[str, Any]:
     context = Context(analysis, pair)
     if not context.has_texts or analysis.rows[pair].min() < 0 or analysis.rows[a] == analysis.rows[b]:
         return found
-    [findings], numbers = examine(context, pair[None], terms), context.numbers(pair)
+    uses, texts = examine(context, pair[None], terms), analysis.corpus.texts
+    numbers = context.numbers(pair)
+    read = context.positions[numbers]  # for a copy, its original was read
 
-    def spans(*both: Ints) -> Any:
-        inside = (context.reading.within(n, part).tolist() for n, part in zip(numbers, both, strict=True))
-        texts, read = analysis.corpus.texts, context.positions[numbers]  # for a copy, its original was read
+    def spans(ranges: Ints) -> Any:
+        inside = (context.reading.within(uses.spans[start:stop]).tolist() for start, stop in ranges)
         return tuple(
             tuple(carry_over([(start, stop) for start, stop in part], texts[original], texts[own]))
             for part, original, own in zip(inside, read, pair, strict=True)
         )
 
     habits = [
-        Habit(label, use.view.name, use.view.term.kind, use.value, spans(use.first, use.second))
-        for label, use in findings.uses
+        Habit(label, view.name, view.term.kind, value, spans(ranges))
+        for (label, view), value, ranges in zip(
+            (uses.habits[habit] for habit in uses.habit), uses.value.tolist(), uses.ranges, strict=True
+        )
     ]
     return found | {
         "habits": tuple(habit for habit in habits if habit.value > 0),
@@ -139,7 +145,8 @@ def _measures(context: Context, numbers: Ints) -> tuple[Measure, ...]:
 def _explain_text(analysis: Analysis, a: int) -> Explanation:
     ties, group = Ties(analysis), int(analysis.labels[a])
     [profile] = ties.profiles([group])
-    context = Context(analysis, profile.members[:MOST_READ])
+    contests = find_contests(ties, {a: chances} if (chances := attribute(analysis).get(a)) else {})
+    context = Context(analysis, np.r_[profile.members[:MOST_READ], texts_to_read(ties, contests, MOST_READ)])
     traits = find_traits(context, [group])[0] if len(profile.members) > 1 else []
     explanation = Explanation(
         (analysis.corpus.ids[a],),
@@ -148,5 +155,6 @@ def _explain_text(analysis: Analysis, a: int) -> Explanation:
         flags=("topic",) * profile.rests_on_topic,
         group=tuple(analysis.corpus.ids[member] for member in profile.members),
         traits=tuple(traits),
+        attribution=with_contrasts(context, contests).get(a),
     )
     return replace(explanation, text=prose.about_text(ties, a, profile, explanation))

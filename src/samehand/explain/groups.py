@@ -8,11 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from samehand.core.analysis import Analysis
-from samehand.core.arrays import Floats, Ints
+from samehand.core.arrays import Array, Floats, Ints
 from samehand.explain.bridges import find_bridges
+from samehand.explain.pairs import terms_of
 
-MOST_BRIDGES = 5
-MOST_SEARCHED = 5000  # texts in a group
+MOST_BRIDGES = 5  # a group with more is a chain, which five show
+MOST_SEARCHED = 5000  # texts in a group, since the search for bridges is a loop in Python
+MOST_AVERAGED = 10_000  # pairs of a group, which is plenty for a mean
+CERTAIN = 30  # log-odds that stand in for infinity in a mean
 
 
 class Link(NamedTuple):
@@ -24,10 +27,10 @@ class Link(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Profile:
     number: int
-    members: Ints  # the best fitting first
+    members: Ints  # the signed first, then the best fitting
     confidence: float | None
     signed: int  # how many of its texts have a known author
-    weakest: Link | None  # that member, its best link inside the group, and its mean score there
+    weakest: Link | None  # that unsigned member, its best link in the group, and its mean score there
     outsider: Link | None  # from a member
     bridges: list[Link]
     rests_on_topic: bool
@@ -38,10 +41,18 @@ def listed_groups(analysis: Analysis) -> list[int]:
     return sorted({*np.flatnonzero(np.bincount(analysis.labels) > 1).tolist(), *analysis.names})
 
 
-def confidence_of(analysis: Analysis, members: Ints) -> float | None:
-    """The mean over the texts that are not signed: the others would lend them their certainty."""
-    values = analysis.confidence[members[~np.isin(members, list(analysis.knowledge.known))]]
-    return None if np.isnan(values).all() else float(np.nanmean(values))
+def group_confidence(analysis: Analysis) -> Floats:
+    """Each group's mean, or NaN. Signed texts are left out: they would lend the others their certainty."""
+    rated = ~np.isnan(analysis.confidence)
+    rated[list(analysis.knowledge.known)] = False
+    labels, count = analysis.labels[rated], len(analysis.groups)
+    with np.errstate(invalid="ignore"):
+        return np.bincount(labels, analysis.confidence[rated], count) / np.bincount(labels, minlength=count)
+
+
+def is_given(analysis: Analysis, link: Link) -> bool:
+    """Whether answers or signatures settle the pair, either way."""
+    return link.score in (0, 1) and analysis.has_answers
 
 
 class Ties:
@@ -53,6 +64,7 @@ class Ties:
             analysis.scored.astype(np.int32)[e] for e in analysis.evidence.pair_indices()
         )
         self.scores = np.nan_to_num(analysis.scores, nan=-1)
+        self.confidence = group_confidence(analysis)
         self.inside = analysis.labels[self.first] == analysis.labels[self.second]
 
     @cached_property
@@ -64,6 +76,16 @@ class Ties:
         ends = np.r_[self.first[self.inside], self.second[self.inside]]
         with np.errstate(invalid="ignore"):
             return np.bincount(ends, scores, size) / np.bincount(ends, minlength=size)
+
+    @cached_property
+    def merits(self) -> Floats:
+        """What pairs are ranked by. Where answers make scores equal, the pair's own evidence decides."""
+        return self.scores + np.nan_to_num(self.analysis.evidence.scores) * np.float64(1e-9)
+
+    def are_given(self, places: Ints) -> Array:
+        """Which pairs the user has joined, by answers or by signatures."""
+        blocks = self.analysis.constraints.blocks
+        return blocks[self.first[places]] == blocks[self.second[places]]
 
     @cached_property
     def best_inside(self) -> Ints:
@@ -95,7 +117,7 @@ class Ties:
         return [self._profile(group, places[order[starts[group] : starts[group + 1]]]) for group in groups]
 
     def _best(self, allowed: Ints) -> Ints:
-        scores = np.where(allowed, self.scores, -1)
+        scores = np.where(allowed, self.merits, -1)
         top, best = np.zeros(len(self.analysis.corpus), scores.dtype), np.full(len(self.analysis.corpus), -1)
         for ends in (self.first, self.second):
             np.maximum.at(top, ends, scores)
@@ -116,20 +138,27 @@ class Ties:
         analysis = self.analysis
         members = analysis.groups[group]
         members = members[np.lexsort((analysis.rows[members], -self.fit[members]))]
-        rated = members[~np.isnan(self.fit[members])]
+        is_signed = np.array([member in analysis.knowledge.known for member in members.tolist()])
+        members = members[np.argsort(~is_signed, kind="stable")]
+        rated = members[is_signed.sum() :]
+        rated = rated[~np.isnan(self.fit[rated])]
+        # A known author's texts are joined to the author, and not by links between pairs.
+        has_links = not is_signed.any() and not self.are_given(places).all()
         weakest = None
-        if len(rated) > 2 and (link := self.link(self.best_inside[rated[-1]], int(rated[-1]))):
+        is_open = len(members) > 2 and len(rated) and self.fit[rated[-1]] < 1
+        if is_open and (link := self.link(self.best_inside[rated[-1]], int(rated[-1]))):
             weakest = link._replace(score=float(self.fit[rated[-1]]))
         outside = self.best_outside[members]
         nearest = np.argmax(np.where(outside >= 0, self.scores[outside], -1)) if outside.max() >= 0 else 0
+        outsider = self.link(outside[nearest], int(members[nearest]))
         return Profile(
             group,
             members,
-            confidence_of(analysis, members),
-            sum(member in analysis.knowledge.known for member in members.tolist()),
+            None if np.isnan(self.confidence[group]) else float(self.confidence[group]),
+            int(is_signed.sum()),
             weakest,
-            self.link(outside[nearest], int(members[nearest])),
-            self._bridges(places) if len(places) and 2 < len(members) <= MOST_SEARCHED else [],
+            None if outsider is None or is_given(analysis, outsider) else outsider,
+            self._bridges(places) if has_links and 2 < len(members) <= MOST_SEARCHED else [],
             self._rests_on_topic(places),
         )
 
@@ -143,11 +172,8 @@ class Ties:
         return [Link(int(self.first[places[n]]), int(self.second[places[n]]), float(own[n])) for n in found]
 
     def _rests_on_topic(self, places: Ints) -> bool:
-        evidence = self.analysis.evidence
-        if evidence.contributions is None:
+        places = places[~self.are_given(places)]
+        terms = terms_of(self.analysis, places[:: 1 + len(places) // MOST_AVERAGED])
+        if terms is None or not len(places):
             return False
-        sums = evidence.contributions[:, places[:: 1 + len(places) // 10_000]].sum(axis=1)
-        style, topic = (
-            sums[[term.kind == kind for term in evidence.terms]].sum() for kind in ("style", "topic")
-        )
-        return bool(topic > max(style, 0))
+        return bool(terms._replace(values=terms.values.clip(-CERTAIN, CERTAIN)).mean().rest_on_topic()[0])

@@ -12,15 +12,16 @@ from typing import NamedTuple
 import numpy as np
 
 from samehand.core.arrays import Array, Floats, Ints
+from samehand.explain.phrases import describe
 from samehand.explain.places import Grams, Reading, choose
 from samehand.features.grams import rarity_weights, unit_rows
 from samehand.features.measures import MEASURES, measure
 from samehand.features.views import VIEWS, View
 from samehand.runtime.jit import kernel
 
-PER_VIEW = 6  # candidates
-MOST_STYLE, MOST_TOPIC, MOST_DIFFERENT = 8, 5, 4
-LEAST_VALUE = 0.01  # in log-odds
+PER_VIEW = 6  # candidates: most overlap a stronger habit, and are dropped
+MOST_STYLE, MOST_TOPIC, MOST_DIFFERENT = 8, 5, 4  # about what a reader takes in
+LEAST_VALUE = 0.01  # in log-odds: less would be shown as 0.00
 
 _UNITS = {
     "sentences without a capital": "per 100 sentences",
@@ -30,34 +31,51 @@ _UNITS = {
 MEASURE_UNITS = tuple(_UNITS.get(name, "per 100 words") for name in MEASURES)
 
 
-class Use(NamedTuple):
-    """One n-gram in one pair of texts."""
+class Uses(NamedTuple):
+    """The habits of some pairs: a row for each use of a habit by a pair, by pair and then by weight."""
 
-    view: View
-    feature: int
-    value: float  # its part of the view's term
-    first: Ints  # spans in the reading
-    second: Ints
+    habits: list[tuple[str, View]]  # each with its label
+    spans: Ints  # in the reading
+    pair: Ints
+    habit: Ints
+    value: Floats  # its part of the view's term
+    ranges: Ints  # shape (rows, 2 texts, 2): where it stands in each, as a range of `spans`
 
 
-def account_for(reading: Reading, pairs: Ints, terms: Mapping[str, Floats]) -> list[list[Use]]:
+def account_for(reading: Reading, pairs: Ints, terms: Mapping[str, Floats]) -> Uses:
     """For each row of `pairs`: the main shared habits of style, then of topic, then the differences.
 
     `terms` has each term's value for those pairs, by name. Terms that are not views are passed over.
     """
     views = [view for view in VIEWS if view.name in terms]
-    found: list[list[Use]] = [[] for _ in pairs]
-    if not views or not found:
-        return found
+    if not views or not len(pairs):
+        none = np.empty(0, dtype=int)
+        return Uses([], none.reshape(0, 2), none, none, np.empty(0), none.reshape(0, 2, 2))
     parts = [_candidates(Grams(reading, view), pairs, terms[view.name]) for view in views]
     offsets = np.cumsum([0, *(len(part.spans) for part in parts)])
     spans = np.concatenate([part.spans for part in parts])
     ranges = np.hstack([part.ranges + offset for part, offset in zip(parts, offsets, strict=False)])
-    features = np.hstack([part.features for part in parts])
     values = np.hstack([part.values for part in parts])
-    room = np.diff(reading.tokens.bounds)[pairs].sum(axis=1)
-    rows = np.arange(len(pairs))[:, None]
     topic = np.repeat([view.term.kind == "topic" for view in views], PER_VIEW)
+    pair, column = _chosen(spans, ranges, values, topic, np.diff(reading.tokens.bounds)[pairs].sum(axis=1))
+    ranges, view_of = ranges[pair, column], column // PER_VIEW
+    features = np.hstack([part.features for part in parts])[pair, column]
+    _, firsts, habit = np.unique(features * len(views) + view_of, return_index=True, return_inverse=True)
+    starts, stops = ranges[firsts].T
+    examples = spans[np.where(stops[0] > starts[0], *starts)].tolist()
+    habits = [
+        (describe(reading, views[number], *span), views[number])
+        for number, span in zip(view_of[firsts].tolist(), examples, strict=True)
+    ]
+    # Two views can see one habit, and give it the same name.
+    names = np.unique([label for label, _ in habits], return_inverse=True)[1]
+    kept = np.sort(np.unique(pair * len(habits) + names[habit], return_index=True)[1])
+    return Uses(habits, spans, pair[kept], habit[kept], values[pair, column][kept], ranges[kept])
+
+
+def _chosen(spans: Ints, ranges: Ints, values: Floats, topic: Array, room: Ints) -> tuple[Ints, Ints]:
+    """The rows and columns of the candidates to show, in the order of `Uses`."""
+    rows, found = np.arange(len(values))[:, None], []
     for worth, most in (
         (values * ~topic, MOST_STYLE),
         (values * topic, MOST_TOPIC),
@@ -66,11 +84,10 @@ def account_for(reading: Reading, pairs: Ints, terms: Mapping[str, Floats]) -> l
         order = np.argsort(-worth, axis=1, kind="stable")
         eligible = (ranges * (worth >= LEAST_VALUE)[..., None, None])[rows, order]
         pair, rank = np.nonzero(choose(spans, eligible, room, most))
-        at = pair, order[pair, rank]
-        columns = (*at, features[at], values[at], ranges[at].reshape(-1, 4))
-        for row, column, feature, value, (a, b, c, d) in zip(*(c.tolist() for c in columns), strict=True):
-            found[row].append(Use(views[column // PER_VIEW], feature, value, spans[a:b], spans[c:d]))
-    return found
+        found.append([pair, order[pair, rank]])
+    pair, column = np.hstack(found)
+    order = np.argsort(pair, kind="stable")
+    return pair[order], column[order]
 
 
 def measures(reading: Reading) -> tuple[Floats, Floats]:

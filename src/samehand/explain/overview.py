@@ -15,7 +15,8 @@ from samehand.explain.labels import short_labels
 from samehand.explain.text_map import lay_out
 from samehand.partition.linkage import Tree
 
-SAMPLED_GROUPS, SAMPLED_MEMBERS = 40, 8
+SAMPLED_GROUPS, SAMPLED_MEMBERS = 40, 8  # a few hundred texts, which a heat map can still tell apart
+UNSCORED = 0.02  # a quantile, and not the least, which may be an answer
 
 
 class Overview:
@@ -93,7 +94,9 @@ class Overview:
             return scores
         final = self.ties.scores[places]
         scores = np.where(known & ((final == 0) | (final == 1)), final, scores)
-        return logit(scores.clip(1e-9, 1 - 1e-9)).clip(-LIMIT, LIMIT)
+        log_odds = logit(scores.clip(1e-9, 1 - 1e-9)).clip(-LIMIT, LIMIT)
+        # A pair that was not scored was no candidate, so it stands with the least alike of those that were.
+        return np.where(known, log_odds, np.quantile(log_odds[known], UNSCORED))
 
     def _sample(self) -> Ints:
         wanted = []

@@ -133,9 +133,9 @@ def _mark(reading: Reading, start: int, stop: int) -> str:
     if len(mark) > 1:
         return name
     at = int(np.searchsorted(tokens.starts, tokens.starts.dtype.type(start + spaced)))
-    before, after, beyond = (
-        int(tokens.kinds[at + step]) if 0 <= at + step < len(tokens.kinds) else 0 for step in (-1, 1, 2)
-    )
+    text = int(np.searchsorted(tokens.text_starts, at, "right"))
+    own = range(*tokens.text_starts[text - 1 : text + 1].tolist())
+    before, after, beyond = (int(tokens.kinds[at + step]) if at + step in own else 0 for step in (-1, 1, 2))
     if before in _CASED and after == LOWER:
         return f"{name} inside {_NOUNS[before]}"
     opening = mark in "\"'" or unicodedata.category(mark) in ("Ps", "Pi", "Sc")

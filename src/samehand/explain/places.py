@@ -48,19 +48,19 @@ class Reading:
         """For each character, whether it is in a word that the style views hide."""
         return streams.masked(self.tokens).symbols == 0
 
-    def within(self, text: int, spans: Ints) -> Ints:
-        """Spans of one text, counted from the start of the whole of it."""
-        spans = spans - self.tokens.bounds[text]
-        if (length := len(self.texts[text])) > self._limit:
-            step = self._limit // SLICES + 1
-            spans = spans + spans[:, :1] // step * (-(-length // SLICES) - step)
-        if self._cuts and self._cuts[text]:
-            starts, stops = np.array(self._cuts[text]).T
+    def within(self, spans: Ints) -> Ints:
+        """The same spans, each counted from the start of the whole of its text."""
+        texts = np.searchsorted(self.tokens.bounds, spans[:, :1], "right") - 1
+        spans, lengths = spans - self.tokens.bounds[texts], np.array([*map(len, self.texts)])[texts]
+        step = self._limit // SLICES + 1
+        spans += spans[:, :1] // step * (-(-lengths // SLICES) - step) * (lengths > self._limit)
+        for text in np.intersect1d(texts, [text for text, cuts in enumerate(self._cuts) if cuts]).astype(int):
+            own, (starts, stops) = texts[:, 0] == text, np.array(self._cuts[text]).T
             lost = np.r_[0, np.cumsum(stops - starts)]
             seams = starts - lost[:-1]
-            passed = np.searchsorted(seams, spans[:, 0], "right")
-            ends = np.minimum(spans[:, 1], np.r_[seams, np.iinfo(int).max][passed])  # at the next cut
-            spans = np.stack([spans[:, 0], ends], axis=1) + lost[passed, None]
+            passed = np.searchsorted(seams, spans[own, 0], "right")
+            ends = np.minimum(spans[own, 1], np.r_[seams, np.iinfo(int).max][passed])  # at the next cut
+            spans[own] = np.stack([spans[own, 0], ends], axis=1) + lost[passed, None]
         return spans
 
 
@@ -93,7 +93,8 @@ class Grams:
         places = np.flatnonzero(sought[self.numbers])
         texts = np.searchsorted(self.stream.bounds, places, "right") - 1
         found = owner_of_text[texts].astype(np.int64) * self.count + self.numbers[places]
-        order = np.flatnonzero(np.isin(found, keys, kind="sort"))
+        wanted = np.r_[np.sort(keys, axis=None), np.iinfo(np.int64).max]
+        order = np.flatnonzero(wanted[np.searchsorted(wanted, found)] == found)
         order = order[np.argsort(found[order], kind="stable")]
         ranges = np.stack([np.searchsorted(found[order], keys, side) for side in ("left", "right")], -1)
         return self._spans(places[order]), ranges

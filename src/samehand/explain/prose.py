@@ -4,22 +4,29 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
+from statistics import median
 from typing import TYPE_CHECKING
 
 from samehand.core.analysis import Analysis
 from samehand.core.errors import counted, name_some
 from samehand.corpus.withheld import ASK_FOR_INPUTS, Withheld
-from samehand.explain.groups import Profile, Ties
+from samehand.explain.contests import Contest
+from samehand.explain.groups import Profile, Ties, is_given
 from samehand.explain.labels import group_title, score_in_words, visible
 from samehand.explain.pairs import FLAGS
 from samehand.explain.traits import rate
-from samehand.explain.verbal import in_words
+from samehand.explain.verbal import in_words, percent
 
 if TYPE_CHECKING:
     from samehand.explain.explanation import Explanation
 
 KIND_TITLES = {"style": "Style", "topic": "Topic", "collection": "The collection", "answers": "Your answers"}
 GROUP_ON_TOPIC = "This group rests mostly on topic. People who write on one subject can look as alike."
+MISFIT = "This text is unlike its author's other signed texts. Check the signature."
+CONTRASTS_DESCRIBE = (
+    "These habits describe the choice and did not make it: the probabilities weigh many more than are listed."
+)
+MOST_NAMED = 12  # texts in a line
 BAR = 12  # characters, for the largest term
 
 
@@ -43,7 +50,8 @@ def _pair_lines(analysis: Analysis, a: int, b: int, found: Explanation) -> Itera
     elif analysis.rows[a] == analysis.rows[b]:
         yield "These are copies of one text, and count once."
     elif found.log_odds is not None and math.isinf(found.log_odds):
-        yield f"{'The same author' if found.score else 'Different authors'}, by your answers."
+        grounds = "their signatures" if {a, b} <= analysis.knowledge.known.keys() else "your answers"
+        yield f"{'The same author' if found.score else 'Different authors'}, by {grounds}."
     elif found.score_kind == "probability":
         yield f"The same author: {in_words(found.score)}."
     else:
@@ -107,18 +115,25 @@ def _text_lines(ties: Ties, a: int, profile: Profile, found: Explanation) -> Ite
     analysis = ties.analysis
     ids = analysis.corpus.ids
     sure = "" if found.score is None else f": {in_words(found.score)}"
-    if len(found.group) > 1:
+    if (author := analysis.knowledge.known.get(a)) is not None:
+        yield f"{ids[a]} is signed {author}, which was taken as given."
+        if a in analysis.misfits:
+            yield f"Caution: {MISFIT}"
+    elif len(found.group) > 1:
         yield f"{ids[a]} is in {group_title(analysis, profile.number)}{sure}."
-        yield f"{counted(len(found.group), 'text')}: {name_some(found.group, 12)}"
     elif analysis.rows[a] < 0:
         yield f"{ids[a]} is alone: {_why_unscored(analysis, a)}."
     else:
         yield f"{ids[a]} is alone{sure and f'. That no other text is by its author is {sure[2:]}'}."
+    if len(found.group) > 1:
+        yield f"{counted(len(found.group), 'text')}: {name_some(found.group, MOST_NAMED)}"
     if profile.rests_on_topic:
         yield f"Caution: {GROUP_ON_TOPIC}"
     for where, best in (("in its group", ties.best_inside), ("outside", ties.best_outside)):
-        if link := ties.link(best[a], a):
+        if (link := ties.link(best[a], a)) and not is_given(analysis, link):
             yield f"Its best link {where}: {ids[link.second]}, {score_in_words(analysis, link.score)}."
+    if found.attribution:
+        yield from _contest_lines(found.attribution, bool(analysis.evidence.terms))
     for kind, title in (
         ("style", "The group's habits"),
         ("topic", "Its words, which may come from the topic"),
@@ -137,3 +152,32 @@ def _text_lines(ties: Ties, a: int, profile: Profile, found: Explanation) -> Ite
             yield f"The nearest outsider: {ids[link.second]}, {score_in_words(analysis, link.score)}."
         for link in profile.bridges:
             yield f"A single link joins two parts of the group: {ids[link.first]} and {ids[link.second]}."
+
+
+def _contest_lines(contest: Contest, in_log_odds: bool) -> Iterator[str]:
+    chances = [f"{name} {percent(chance)}" for name, chance in contest.chances.items() if chance is not None]
+    if chances:
+        yield from ("", f"Its author: {', '.join(chances)}.")
+    if not contest.candidates:
+        return
+    yield from ("", f"Its likeness to the signed texts{', in log-odds' * in_log_odds}")
+    for candidate in contest.candidates:
+        signed = f"  {candidate.name}, {counted(len(candidate.signed), 'text')}"
+        if not candidate.likeness:
+            yield f"{signed}: none was alike enough to be compared."
+            continue
+        (closest, most), middle = candidate.likeness[0], median(value for _, value in candidate.likeness)
+        yield f"{signed}: median {middle:.2f}; closest {closest}, {most:.2f}"
+        if candidate.usual:
+            yield "      with each other: median {1:.2f}, mostly {0:.2f} to {2:.2f}".format(*candidate.usual)
+    sides = [*(candidate.name for candidate in contest.candidates), "the other texts"][:2]
+    for kind, title in (("style", "Habits"), ("topic", "Words, which may come from the topic,")):
+        if contrasts := [contrast for contrast in contest.contrasts if contrast.kind == kind]:
+            yield from ("", f"{title} that tell {sides[0]} from {sides[1]} ({contrasts[0].unit})")
+        for c in contrasts:
+            theirs = ", ".join(f"{side} {rate(value)}" for side, value in zip(sides, c.rates, strict=True))
+            lean = "neither" if c.leans is None else sides[c.leans]
+            yield f"  {c.label}: this text {rate(c.rate)}, {theirs}. Like {lean}."
+            yield f"      {'here' if c.example else c.source}: {''.join(c.example or c.source_example)}"
+    if contest.contrasts:
+        yield CONTRASTS_DESCRIBE

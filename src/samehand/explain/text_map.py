@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from samehand.core.arrays import Floats, Ints, renumber
-from samehand.runtime.jit import kernel
+from samehand.core.arrays import Array, Floats, Ints, renumber
 
-NEIGHBOURS = 8
-STEPS = 150
-PULL = 3.0
+NEIGHBOURS = 8  # enough to hold a group together, and few enough to let it leave the others
+STEPS = 100  # the picture hardly changes after this many
+PULL = 3.0  # of a sure link, against the push between two texts that are one unit apart
+SOFTENING = 0.01  # keeps the push finite where two texts meet
+ROWS_AT_ONCE = 128  # so that their distances stay in the processor's cache
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
@@ -23,38 +24,31 @@ def lay_out(scores: Floats, labels: Ints, shades: tuple[float, float]) -> Floats
     middles = (np.bincount(groups, turns) / np.bincount(groups))[groups]
     start = np.sqrt(size * (0.15 + 0.85 * (groups * 0.618034 % 1))) * np.exp(2j * np.pi * middles / size)
     start += 0.3 * np.exp(1j * GOLDEN_ANGLE * turns) * (1 + turns / size)
-    x, y = start.real.astype(np.float32), start.imag.astype(np.float32)
-    _relax(x, y, np.ascontiguousarray(neighbours), pulls)
-    points = np.stack([x, y], axis=1).astype(float)
+    settled = _relax(start, neighbours, pulls)
+    points = np.stack([settled.real, settled.imag], axis=1)
     points -= (points.min(axis=0) + points.max(axis=0)) / 2
     return 0.5 + points / (2 * np.abs(points).max() + 1e-9)
 
 
-@kernel(fastmath=True, error_model="numpy")
-def _relax(x: Floats, y: Floats, neighbours: Ints, pulls: Floats) -> None:
-    size = len(x)
+def _relax(points: Array, neighbours: Ints, pulls: Floats) -> Array:
+    """Points are complex numbers. They take ever smaller steps along the forces on them."""
+    size = len(points)
+    ends = np.r_[np.repeat(np.arange(size), neighbours.shape[1]), neighbours.ravel()]
+    others, pulls = np.roll(ends, neighbours.size), np.tile(pulls.ravel(), 2)
+    stiffness = 4 + 2 * np.bincount(ends, pulls, size)
     for step in range(STEPS):
         reach = 0.02 + 0.1 * np.sqrt(size) * (1 - step / STEPS) ** 2
-        force, stiffness = np.zeros((size, 2)), np.full(size, 4.0)
-        for a in range(size):
-            push_x = push_y = np.float32(0)
-            for b in range(size):
-                across, down = x[a] - x[b], y[a] - y[b]
-                push = np.float32(1) / (across * across + down * down + np.float32(0.01))
-                push_x, push_y = push_x + across * push, push_y + down * push
-            force[a, 0] += push_x - x[a]
-            force[a, 1] += push_y - y[a]
-            for rank in range(neighbours.shape[1]):
-                b, pull = neighbours[a, rank], pulls[a, rank]
-                force[a, 0], force[a, 1] = (
-                    force[a, 0] + pull * (x[b] - x[a]),
-                    force[a, 1] + pull * (y[b] - y[a]),
-                )
-                force[b, 0], force[b, 1] = (
-                    force[b, 0] + pull * (x[a] - x[b]),
-                    force[b, 1] + pull * (y[a] - y[b]),
-                )
-                stiffness[a], stiffness[b] = stiffness[a] + 2 * pull, stiffness[b] + 2 * pull
-        for a in range(size):
-            scale = min(1 / stiffness[a], reach / (np.hypot(force[a, 0], force[a, 1]) + 1e-9))
-            x[a], y[a] = x[a] + scale * force[a, 0], y[a] + scale * force[a, 1]
+        pull = pulls * (points[others] - points[ends])
+        force = _push(points) - points + np.bincount(ends, pull.real) + 1j * np.bincount(ends, pull.imag)
+        points = points + force * np.minimum(1 / stiffness, reach / (np.abs(force) + 1e-9))
+    return points
+
+
+def _push(points: Array) -> Array:
+    """The sum of (a - b) / |a - b|² over all other points b, as two matrix products."""
+    x, y, ones, squares = points.real, points.imag, np.ones(len(points)), np.abs(points) ** 2
+    left = np.stack([x, y, ones, squares + SOFTENING], axis=1, dtype=np.float32)
+    right = np.stack([-2 * x, -2 * y, squares, ones], dtype=np.float32)
+    blocks = (left[start : start + ROWS_AT_ONCE] for start in range(0, len(left), ROWS_AT_ONCE))
+    sums = np.vstack([np.reciprocal(block @ right) @ left for block in blocks])
+    return points * sums[:, 2] - sums[:, 0] - 1j * sums[:, 1]

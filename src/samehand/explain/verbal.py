@@ -21,6 +21,12 @@ SUPPORT = (
     (10, "moderate"),
     (2, "weak"),
 )
+EXPECTED = {
+    "strangers": "most people wrote one text each",
+    "several": "many people wrote a few texts each",
+    "few": "a few people wrote many texts each",
+    "one": "one person wrote all, or nearly all",
+}
 
 
 def percent(probability: float) -> str:
@@ -85,3 +91,14 @@ def headline(analysis: Analysis) -> str:
     low, high = analysis.grouping.author_range
     authors = counted(low, "author") if low == high else f"{low:,} to {high:,} authors"
     return f"{found} Probably {authors} (90% range)."
+
+
+def expectation(analysis: Analysis) -> str:
+    """What was assumed before any text was read."""
+    if analysis.evidence.kind != "probability":
+        return ""
+    if (expect := analysis.knowledge.expect) is not None:
+        return f"This expects that {EXPECTED[expect]} (--expect {expect}); strong evidence overrules that."
+    if analysis.knowledge.authors is not None:
+        return "The number of authors was given."
+    return "No expectation about the number of authors was given (--expect)."

@@ -67,11 +67,17 @@ def marks_in_place(tokens: Tokens) -> Stream:
     """Each mark, together with the shapes before and after it."""
     stream = _keep(tokens, tokens.hashes, tokens.kinds == MARK)
     assert stream.tokens is not None
-    shape, at = np.pad(_shapes(tokens), 2), stream.tokens + 2
-    beyond_space = shape[at + 2] * (shape[at + 1] == SPACE)
-    return stream._replace(
-        symbols=((shape[at - 1] * 31 + shape[at]) * 1000003 + shape[at + 1]) * 131 + beyond_space
-    )
+    shape = _shapes(tokens)
+    before, own, after, beyond = (beside(tokens, shape, step)[stream.tokens] for step in (-1, 0, 1, 2))
+    return stream._replace(symbols=((before * 31 + own) * 1000003 + after) * 131 + beyond * (after == SPACE))
+
+
+def beside(tokens: Tokens, values: Array, step: int) -> Array:
+    """For each token, the value of the one `step` further on. Past a text's ends there is only space."""
+    found = np.roll(values, -step)
+    outside = (tokens.text_starts[:, None] + np.arange(*sorted((0, -step)))).ravel()
+    found[outside[(outside >= 0) & (outside < len(found))]] = SPACE
+    return found
 
 
 def _keep(tokens: Tokens, symbols: Array, wanted: Array) -> Stream:
@@ -87,9 +93,8 @@ def _shapes(tokens: Tokens) -> Array:
 
 def _opens_clause(tokens: Tokens) -> Array:
     """The words that follow a mark, with or without a space."""
-    kinds = np.pad(tokens.kinds, (2, 0))
-    pause = kinds == MARK
-    return (tokens.kinds >= LOWER) & (pause[1:-1] | pause[:-2] & (kinds[1:-1] == SPACE))
+    last, earlier = (beside(tokens, tokens.kinds, step) for step in (-1, -2))
+    return (tokens.kinds >= LOWER) & ((last == MARK) | (earlier == MARK) & (last == SPACE))
 
 
 def _is_content(tokens: Tokens) -> Array:

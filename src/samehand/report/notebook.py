@@ -1,7 +1,9 @@
 """A result in a notebook's cell."""
 
+import math
+
 from samehand.core.analysis import Analysis
-from samehand.explain.groups import confidence_of, listed_groups
+from samehand.explain.groups import group_confidence, listed_groups
 from samehand.explain.verbal import headline
 from samehand.report.page import environment, findings
 
@@ -9,8 +11,9 @@ MOST_GROUPS = 15
 
 
 def summary_html(analysis: Analysis) -> str:
+    confidence = [None if math.isnan(value) else value for value in group_confidence(analysis).tolist()]
     groups = [
-        (number, analysis.groups[number], confidence_of(analysis, analysis.groups[number]))
+        (number, analysis.groups[number], confidence[number])
         for number in listed_groups(analysis)[:MOST_GROUPS]
     ]
     template = environment().get_template("notebook.html")

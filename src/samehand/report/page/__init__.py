@@ -2,11 +2,13 @@
 
 import base64
 import hashlib
-import json
+import io
+import re
 from functools import cache
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
+from urllib.parse import urlencode
 
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -14,55 +16,61 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from samehand.core import settings
 from samehand.core.analysis import Analysis
 from samehand.core.errors import counted
-from samehand.corpus.withheld import Withheld
-from samehand.explain import labels, prose, verbal
-from samehand.explain.context import Context
+from samehand.explain import labels, verbal
 from samehand.explain.groups import listed_groups
-from samehand.explain.overview import Overview
-from samehand.explain.traits import find_traits, rate
 from samehand.pipeline.methods import METHODS
-from samehand.questions.attribution import attribute
-from samehand.report.page.payload import build_payload
+from samehand.report.page.contents import Contents
+from samehand.report.page.encoding import as_json
+from samehand.report.page.payload import data_blocks
 from samehand.runtime.run import single_threaded_blas
 
 HERE = Path(__file__).parent
-STYLES = ("base", "summary", "pictures", "pair", "print")
-SCRIPTS = ("data", "draw", "cut", "heatmap", "trees", "map", "waterfall", "texts", "pair", "answers", "main")
-MOST_WITH_TRAITS = 300  # groups
-MOST_READ = 30  # members of each group of a large collection
-MOST_LISTED = 2000  # ids, warnings or files in one list
+STYLES = ("base", "summary", "pictures", "views", "pair", "print")
+SCRIPTS = (  # joined into one module, in this order
+    *("data", "draw", "address", "parts", "cut", "heatmap", "trees", "map", "pictures"),
+    *("search", "group", "shared", "attribution", "text", "waterfall", "habits", "pair", "answers", "main"),
+)
+QUESTIONS = {
+    "attribution": "Who wrote the unsigned ones?",
+    "class": "Does each signed text fit its author’s other work?",
+    "portfolio": "Are these all by one person?",
+    "pairs": "Are any two by one person?",
+}
+# An absolute path of either kind, up to its last slash. A folder's name may have spaces, but not at its ends.
+_FOLDERS = re.compile(r"""(?<![^\s'"(=])(?:[A-Za-z]:|\\)?[/\\](?:[^\s/\\][^/\\\n'",;]*(?<! )[/\\])+""")
+MOST_SOURCES = 200  # input files that are listed with their hashes
 
 
 def render_page(analysis: Analysis) -> bytes:
-    with single_threaded_blas():
-        overview = Overview(analysis)
-        wanted = [overview.positions, *(profile.members[:MOST_READ] for profile in overview.profiles)]
-        context = Context(analysis, np.concatenate(wanted))
-        numbers = [profile.number for profile in overview.profiles[:MOST_WITH_TRAITS]]
-        traits = dict(zip(numbers, find_traits(context, numbers), strict=True))
-        payload = build_payload(overview, context) if overview.is_drawable else None
+    corpus, page = analysis.corpus, io.BytesIO()
     script = "".join((HERE / "scripts" / f"{name}.js").read_text("utf-8") for name in SCRIPTS)
-    page = (
-        environment()
-        .get_template("report.html")
-        .render(
-            **findings(analysis),
-            overview=overview,
-            traits=traits,
-            attribution=attribute(analysis),
-            copies=_groups_with_copies(overview, payload),
-            withheld=isinstance(analysis.corpus, Withheld),
-            sources=list(islice(analysis.corpus.sources.items(), MOST_LISTED)),
-            fingerprint=hashlib.sha256("".join(sorted(analysis.corpus.hashes)).encode()).hexdigest(),
-            method_summary=METHODS[analysis.method].summary if analysis.method in METHODS else "",
-            style="".join((HERE / "styles" / f"{name}.css").read_text("utf-8") for name in STYLES),
-            script=script,
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            # Without "<", nothing in the data can end its element.
-            data=json.dumps(payload, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
+    with single_threaded_blas():
+        contents = Contents(analysis)
+        pieces = (
+            environment()
+            .get_template("report.html")
+            .generate(
+                **findings(analysis),
+                contents=contents,
+                expectation=verbal.expectation(analysis),
+                overview=contents.overview,
+                # A Windows path splits at either slash.
+                sources=[
+                    (PureWindowsPath(p).name, d) for p, d in islice(corpus.sources.items(), MOST_SOURCES)
+                ],
+                fingerprint=_digest("".join(sorted(corpus.hashes))).hex(),
+                answers_key=_digest(
+                    repr(sorted(zip(corpus.hashes, map(str, corpus.ids), strict=True)))
+                ).hex(),
+                method_summary=METHODS[analysis.method].summary if analysis.method in METHODS else "",
+                style="".join((HERE / "styles" / f"{name}.css").read_text("utf-8") for name in STYLES),
+                script=script,
+                script_hash=base64.b64encode(_digest(script)).decode(),
+                blocks=((name, as_json(value)) for name, value in data_blocks(contents)),
+            )
         )
-    )
-    return page.encode(errors="backslashreplace")
+        page.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
+    return page.getvalue()
 
 
 def findings(analysis: Analysis) -> dict[str, Any]:
@@ -92,29 +100,25 @@ def environment() -> Environment:
         "counted": counted,
         "in_words": verbal.in_words,
         "percent": verbal.percent,
-        "rate": rate,
         "setting": settings.show,
+        "without_folders": without_folders,
+        "position_in": lambda document, corpus: corpus.position(document),
         "thousands": "{:,}".format,
     }
     found.globals |= {
+        "address": lambda **parts: "#" + urlencode(parts, errors="replace"),
         "group_title": labels.group_title,
         "score_in_words": labels.score_in_words,
-        "GROUP_ON_TOPIC": prose.GROUP_ON_TOPIC,
-        "MOST_LISTED": MOST_LISTED,
+        "QUESTIONS": QUESTIONS,
         "scale": verbal.scale_in_words(),
     }
     return found
 
 
-def _groups_with_copies(overview: Overview, payload: dict[str, Any] | None) -> dict[int, tuple[int, int]]:
-    """For each group with a link that rests on copied passages, the positions of one such pair."""
-    pairs = (
-        divmod(key, len(overview))
-        for key, pair in (payload or {}).get("pairs", {}).items()
-        if pair.get("isCopy")
-    )
-    return {
-        int(overview.labels[a]): (int(overview.positions[a]), int(overview.positions[b]))
-        for a, b in pairs
-        if overview.labels[a] == overview.labels[b]
-    }
+def without_folders(words: object) -> str:
+    """People mail the report, so it names a file, but not where that lay."""
+    return _FOLDERS.sub("", str(words))
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.sha256(text.encode()).digest()

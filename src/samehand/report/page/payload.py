@@ -1,80 +1,176 @@
-"""What the page's scripts need, as JSON values of bounded size. Texts are numbered as in the Overview."""
+"""What the page's scripts show, in blocks of JSON that they read only when needed."""
 
-import base64
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from samehand.core.arrays import Array, Ints
-from samehand.core.evidence import condense
-from samehand.explain.context import Context
+from samehand.core.knowledge import NOBODY
+from samehand.explain import passages, prose
 from samehand.explain.dendrogram import mean_across
-from samehand.explain.labels import group_title, visible
+from samehand.explain.groups import Link
+from samehand.explain.labels import visible
 from samehand.explain.overview import Overview
-from samehand.explain.pairs import FLAGS, examine, terms_of
-from samehand.explain.places import Reading
-from samehand.explain.prose import KIND_TITLES
-from samehand.explain.verbal import SCALE
-from samehand.features.measures import MEASURES
+from samehand.explain.pairs import FLAGS
+from samehand.explain.verbal import SCALE, unit
 from samehand.report.colouring import categorise, columns_of
+from samehand.report.page.contents import CLOSEST_SIGNED, Contents
+from samehand.report.page.encoding import longest_excerpt, packed, packed_scores, rounded
+from samehand.report.page.pair_data import habit_data, pair_data
 
-MOST_EXAMINED = 3000  # pairs with their habits
-MOST_WITH_TERMS = 20_000  # pairs
-MOST_SPANS = 300_000
-MOST_TEXT_BYTES = 4_000_000
-LONGEST_EXCERPT = 30_000  # characters
+# Bytes, within what mail servers take. The texts that were read for habits have their own share.
+READ_TEXT_BYTES, OTHER_TEXT_BYTES, METADATA_BYTES = 6_000_000, 8_000_000, 2_000_000
+LONGEST_EXCERPT = 50_000  # characters: more are slow to mark
+LONGEST_CELL = 300
 MOST_COLUMNS = 100
-FULL_SCORE, NO_SCORE = 65_534, 65_535
+MOST_SHARED = 10_000  # passages and sets of copies
+MOST_CHANCES = 6  # of a text's likely authors
+MOST_DOTS = 100  # signed texts of one candidate, in a strip
+TEXTS_IN_BLOCK = 1000  # so that neither Python nor the browser holds a second copy of all
+FULL_SCORE = 65_534  # the code of a score of 1 in the heat map; the next is for no score
 
 
-def build_payload(overview: Overview, context: Context) -> dict[str, Any]:
-    analysis, positions = overview.analysis, overview.positions.tolist()
-    corpus, knowledge = analysis.corpus, analysis.knowledge
-    groups = set(overview.labels.tolist()).intersection(overview.groups)
+def data_blocks(contents: Contents) -> Iterator[tuple[str, Any]]:
+    yield "result", _result(contents)
+    yield "groups", _groups(contents)
+    yield "pairs", pair_data(contents)
+    yield "habits", habit_data(contents)
+    yield "metadata", _metadata(contents)
+    yield "shared", _shared(contents)
+    yield "authors", _authors(contents)
+    yield "pictures", _pictures(contents.overview) if contents.overview.is_drawable else None
+    if contents.context.has_texts:
+        excerpts = _excerpts(contents)
+        for number in range(-(-len(contents.positions) // TEXTS_IN_BLOCK)):
+            yield f"texts-{number}", [text for _, text in zip(range(TEXTS_IN_BLOCK), excerpts, strict=False)]
+
+
+def _result(contents: Contents) -> dict[str, Any]:
+    analysis, overview, positions = contents.analysis, contents.overview, contents.positions
+    corpus, knowledge, numbers = analysis.corpus, analysis.knowledge, contents.numbers
     answers = [(*pair, same) for same in (True, False) for pair in knowledge.pairs(same)]
-    texts = _excerpts([corpus.texts[position] for position in positions]) if context.has_texts else None
-    examined = _pairs_to_examine(overview)
     return {
         "method": analysis.method,
         "probabilities": analysis.evidence.kind == "probability",
+        "unit": unit(analysis),
+        "total": len(corpus),
+        "scoredPairs": len(analysis.scores),
         "isSample": overview.is_sample,
-        "words": {"scale": SCALE, "flags": FLAGS, "kinds": KIND_TITLES},
-        "ids": [str(corpus.ids[position]) for position in positions],
+        "hasTexts": contents.context.has_texts,
+        "textsInBlock": TEXTS_IN_BLOCK,
+        "words": {
+            "scale": SCALE,
+            "flags": FLAGS,
+            "kinds": prose.KIND_TITLES,
+            "groupOnTopic": prose.GROUP_ON_TOPIC,
+            "contrasts": prose.CONTRASTS_DESCRIBE,
+            "nobody": NOBODY,
+        },
+        "ids": [str(corpus.ids[position]) for position in positions.tolist()],
         "names": overview.names,
-        "hashes": [corpus.hashes[position][:16] for position in positions],
-        "groups": overview.labels.tolist(),
-        "titles": {group: group_title(analysis, group) for group in sorted(groups)},
-        "earlier": [
-            [str(corpus.ids[a]), str(corpus.ids[b]), same] for a, b, same in answers[:MOST_WITH_TERMS]
-        ],
-        "scores": _encode(_quantised(condense(overview.scores))),
-        "texts": texts,
-        "lengths": [len(corpus.texts[position]) for position in positions],
-        **_pictures(overview),
-        **_terms(overview, examined),
-        **(_habits(overview, context, examined, texts) if texts else {}),
+        "groups": packed(analysis.labels[positions], "u4"),
+        "groupNumbers": packed(analysis.numbers, "u4"),
+        "groupSizes": packed(np.bincount(analysis.labels), "u4"),
+        "groupConfidence": packed_scores(overview.ties.confidence),
+        "authors": {group: visible(name) for group, name in analysis.names.items()},
+        "confidence": packed_scores(analysis.confidence[positions]),
+        "fit": packed(overview.ties.fit[positions], "f4"),
+        "isScored": packed(analysis.rows[positions] >= 0, "u1"),
+        "isSigned": packed(np.isin(positions, list(knowledge.known)), "u1"),
+        "lengths": packed(np.array([*map(len, corpus.texts)])[positions], "u4"),
+        "originals": dict(numbers[np.stack(analysis.copies, axis=1)].tolist()),
+        "notes": {int(numbers[position]): [prose.MISFIT] for position in analysis.misfits},
+        "earlier": [[str(corpus.ids[a]), str(corpus.ids[b]), same] for a, b, same in answers],
     }
+
+
+def _groups(contents: Contents) -> dict[int, Any]:
+    copies, numbers = contents.groups_with_copies(), contents.numbers
+
+    def link(found: Link | None) -> list[float] | None:
+        return None if found is None else [*numbers[[found.first, found.second]].tolist(), found.score]
+
+    return {
+        profile.number: {
+            "weakest": link(profile.weakest),
+            "outsider": link(profile.outsider),
+            "bridges": [link(bridge) for bridge in profile.bridges],
+            "onTopic": profile.rests_on_topic,
+            "copies": numbers[copies.get(profile.number, [])].tolist(),
+            "traits": contents.traits.get(profile.number),
+        }
+        for profile in contents.overview.profiles
+    }
+
+
+def _authors(contents: Contents) -> dict[str, Any]:
+    def chances(position: int) -> list[tuple[str, float | None]]:
+        ranked = enumerate(contents.attribution[position].items())
+        return [item for rank, item in ranked if rank < MOST_CHANCES or item[0] == NOBODY]
+
+    numbers = contents.numbers.tolist()
+    contests = {
+        numbers[position]: {
+            "contrasts": contest.contrasts,
+            "candidates": [
+                {
+                    "name": c.name,
+                    "signed": len(c.signed),
+                    "usual": c.usual,
+                    "closest": c.likeness[:CLOSEST_SIGNED],
+                    "likeness": [round(v, 3) for _, v in c.likeness[:: 1 + len(c.likeness) // MOST_DOTS]],
+                }
+                for c in contest.candidates
+            ],
+        }
+        for position, contest in contents.contests.items()
+    }
+    on_page = (position for position in contents.attribution if numbers[position] >= 0)
+    return {"chances": {numbers[position]: chances(position) for position in on_page}, "contests": contests}
+
+
+def _shared(contents: Contents) -> dict[str, Any]:
+    found = passages.summary(contents.analysis)
+
+    def texts(passage: dict[str, Any]) -> list[str]:
+        return list(dict.fromkeys(str(place["document"]) for place in passage["places"]))
+
+    rows = [("copies", "", [*map(str, copies)], False) for copies in found["copies"]]
+    rows += [(p["kind"], p["excerpt"], texts(p), p["in_reference"]) for p in found["passages"]]
+    return {"excluded": contents.analysis.shared.excluded, "rows": rows[:MOST_SHARED]}
+
+
+def _metadata(contents: Contents) -> list[tuple[str, list[str]]]:
+    positions, columns = contents.positions.tolist(), columns_of(contents.analysis)
+    table = [(name, [cells[p] for p in positions]) for name, cells in list(columns.items())[:MOST_COLUMNS]]
+    longest = longest_excerpt([cell for _, cells in table for cell in cells], METADATA_BYTES, LONGEST_CELL)
+    return [(visible(name), [c[:longest] + "…" * (len(c) > longest) for c in cells]) for name, cells in table]
 
 
 def _pictures(overview: Overview) -> dict[str, Any]:
     depths, ticks = overview.axis
     bootstrap = overview.bootstrap
     columns = list(columns_of(overview.analysis).items())[:MOST_COLUMNS]
+    scores = overview.scores[~np.tri(len(overview), dtype=bool)]
+    listed = np.flatnonzero(~np.isnan(scores))
+    is_open = (scores[listed] > 0) & (scores[listed] < 1)  # only an answer gets a code at either end
     return {
+        "scores": packed(np.clip((scores[listed] * FULL_SCORE).round(), is_open, FULL_SCORE - is_open), "u2"),
+        "listed": packed(listed, "u4") if len(listed) < len(scores) else None,
         "shades": overview.shades,
         "groupCount": overview.group_count,
         "merges": overview.spans.tolist(),
-        "heights": _rounded(mean_across(np.nan_to_num(overview.scores), overview.spans), 7),
-        "depths": _rounded(depths),
+        "heights": rounded(mean_across(np.nan_to_num(overview.scores), overview.spans), 7),
+        "depths": rounded(depths),
         "ticks": ticks,
-        "support": bootstrap and _rounded(bootstrap.support),
+        "support": bootstrap and rounded(bootstrap.support),
         "consensus": bootstrap
         and {
             "order": bootstrap.order.tolist(),
-            "stems": _rounded(bootstrap.stems),
-            "forks": _rounded(np.array(bootstrap.forks)),
+            "stems": rounded(bootstrap.stems),
+            "forks": rounded(np.array(bootstrap.forks)),
         },
-        "points": _rounded(overview.points),
+        "points": rounded(overview.points),
         "columns": [
             {"name": visible(name), **categorise([cells[p] for p in overview.positions])._asdict()}
             for name, cells in columns
@@ -82,124 +178,12 @@ def _pictures(overview: Overview) -> dict[str, Any]:
     }
 
 
-def _pairs_to_examine(overview: Overview) -> Ints:
-    """All, if they are few. Otherwise those that the page links to, then every text's best, second best..."""
-    size = len(overview)
-    named = [
-        [overview.numbers[link.first], overview.numbers[link.second]]
-        for profile in overview.profiles
-        for link in (profile.weakest, profile.outsider, *profile.bridges)
-        if link and link.first in overview.numbers and link.second in overview.numbers
-    ]
-    table = np.nan_to_num(overview.scores, nan=-1) - np.eye(size)
-    nearest = np.argsort(-table, axis=1, kind="stable")[:, : min(size - 1, 2 * MOST_EXAMINED // size + 1)]
-    ranked = np.stack(np.broadcast_arrays(np.arange(size), nearest.T), axis=-1).reshape(-1, 2)
-    pairs = np.sort(np.vstack([ranked[:size], np.array(named, dtype=int).reshape(-1, 2), ranked[size:]]))
-    first_seen = np.sort(np.unique(pairs @ (size, 1), return_index=True)[1])
-    return pairs[first_seen[:MOST_EXAMINED]]
-
-
-def _terms(overview: Overview, examined: Ints) -> dict[str, Any]:
-    size = len(overview)
-    first, second = np.triu_indices(size, 1) if size * (size - 1) // 2 <= MOST_WITH_TERMS else examined.T
-    known = overview.places[first, second] >= 0
-    first, second = first[known], second[known]
-    if not (terms := terms_of(overview.analysis, overview.places[first, second])):
-        return {}
-    return {
-        "terms": [vars(term) for term in terms.terms],
-        "termPairs": _encode((first * size + second).astype("<u4")),
-        "termValues": _encode(terms.values.T.astype("<f4")),
-        "onTopic": _encode(terms.rest_on_topic().astype("u1")),
-    }
-
-
-def _habits(overview: Overview, context: Context, pairs: Ints, texts: list[str]) -> dict[str, Any]:
-    """`habits` names each habit, `pairs` lists each pair's with their values, and `places` has their uses."""
-    places = overview.places[tuple(pairs.T)]
-    if terms := terms_of(overview.analysis, places.clip(0)):
-        terms.values[:, places < 0] = 0
-    habits: dict[tuple[str, int], tuple[int, str, str, str]] = {}
-    uses: list[dict[int, Ints]] = [{} for _ in texts]
-    records: dict[int, dict[str, Any]] = {}
-    copied: set[int] = set()
-    for (a, b), found in zip(pairs.tolist(), examine(context, overview.positions[pairs], terms), strict=True):
-        record = records[a * len(texts) + b] = {"habits": []}
-        for label, use in found.uses:
-            if (key := (use.view.name, use.feature)) not in habits:
-                habits[key] = len(habits), label, use.view.name, use.view.term.kind
-            habit = habits[key][0]
-            uses[a][habit], uses[b][habit] = use.first, use.second
-            record["habits"] += [habit, round(use.value, 3)]
-        if len(found.copied[0]):
-            habit = len(habits)
-            habits["", habit] = habit, "in both texts, word for word", "", "copied"
-            uses[a][habit], uses[b][habit] = found.copied
-            copied.add(habit)
-            record["habits"][:0] = habit, 0
-            record["isCopy"] = bool(found.is_copy)
-    return {
-        "pairs": records,
-        "habits": [habit[1:] for habit in habits.values()],
-        "places": _places(context.reading, context.numbers(overview.positions).tolist(), uses, texts, copied),
-        **(_measures(context, overview.positions) if terms else {}),
-    }
-
-
-def _places(
-    reading: Reading, numbers: list[int], uses: list[dict[int, Ints]], texts: list[str], placed: set[int]
-) -> list[dict[int, list[int]]]:
-    """For each text and habit: the number of uses, then the starts and lengths of those that fit the page.
-
-    The spans of the `placed` habits are in the whole texts already; the others' are in the reading.
-    """
-    counts = np.array([len(spans) for of_text in uses for spans in of_text.values()])
-    most = LONGEST_EXCERPT
-    while most > 1 and np.minimum(counts, most).sum() > MOST_SPANS:
-        most //= 2
-
-    def flat(number: int, habit: int, spans: Ints, shown: int) -> list[int]:
-        inside = (spans[:most] if habit in placed else reading.within(number, spans[:most])).tolist()
-        return [len(spans), *(n for start, stop in inside if start < shown for n in (start, stop - start))]
-
-    return [
-        {habit: flat(number, habit, spans, len(text)) for habit, spans in of_text.items() if len(spans)}
-        for number, of_text, text in zip(numbers, uses, texts, strict=True)
-    ]
-
-
-def _measures(context: Context, positions: Ints) -> dict[str, Any]:
-    (plain, z_scores), numbers = context.measures, context.numbers(positions)
-    return {
-        "measures": list(zip(MEASURES, context.units, _rounded(plain.mean(axis=0), 2), strict=True)),
-        "measureValues": _rounded(plain[numbers], 2),
-        "measureScores": _rounded(z_scores[numbers], 1),
-    }
-
-
-def _excerpts(texts: list[str]) -> list[str]:
+def _excerpts(contents: Contents) -> Iterator[str]:
     """The texts, cut to the longest length at which they fit."""
-    longest = LONGEST_EXCERPT
-    while sum(_stored_size(text[:longest]) for text in texts) > MOST_TEXT_BYTES:
-        longest = longest * 3 // 4
-    return [text[:longest] for text in texts]
-
-
-def _stored_size(text: str) -> int:
-    return len(text.encode()) + 5 * sum(map(text.count, '<"\\\n'))
-
-
-def _quantised(scores: Array) -> Array:
-    """Only 0 and 1 themselves, which are the user's answers, get the codes at the ends."""
-    codes = np.where(
-        (scores > 0) & (scores < 1), np.clip(scores * FULL_SCORE, 1, FULL_SCORE - 1), scores * FULL_SCORE
-    )
-    return np.nan_to_num(codes.round(), nan=NO_SCORE).astype("<u2")
-
-
-def _encode(array: Array) -> str:
-    return base64.b64encode(np.ascontiguousarray(array).tobytes()).decode()
-
-
-def _rounded(array: Array, digits: int = 4) -> list[Any]:
-    return array.astype(float).round(digits).tolist()
+    texts = [contents.analysis.corpus.texts[position] for position in contents.positions.tolist()]
+    is_read = contents.context.holds(contents.positions).tolist()
+    longest = [
+        longest_excerpt([t for t, r in zip(texts, is_read, strict=True) if r == read], room, LONGEST_EXCERPT)
+        for read, room in ((False, OTHER_TEXT_BYTES), (True, READ_TEXT_BYTES))
+    ]
+    return (text[: longest[read]] for text, read in zip(texts, is_read, strict=True))

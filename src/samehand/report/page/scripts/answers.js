@@ -1,38 +1,46 @@
 // The reader's answers, kept in the browser, and their constraints file.
-const answers = new Map(); // a pair's key: whether its author is the same
-const storageKey = `samehand-answers-1-${document.body.dataset.fingerprint}`;
+// Each has a key of its own, so that two tabs never write over each other's.
+const ANSWER_PREFIX = `samehand-answer-2-${document.body.dataset.answers}-`;
+const REMOVED = "removed"; // for an answer that the result was made with
+const stored = (() => {
+  try { return (localStorage.length, localStorage); } catch { return {}; } // a browser may refuse to store anything
+})();
 
-// By the texts' hashes, which outlast a new run. A browser may refuse to store anything.
-function keepAnswers() {
-  const rows = [...answers].map(([key, same]) => [...pairOf(key).map((text) => [data.hashes[text], data.ids[text]]), same]);
-  try { localStorage.setItem(storageKey, JSON.stringify(rows)); } catch {}
+const answerKey = (a, b) => JSON.stringify([a, b].sort());
+const earlierAnswers = new Map(data.earlier.map(([a, b, same]) => [answerKey(a, b), same ? "yes" : "no"]));
+const changes = () => Object.entries(stored).filter(([key]) => key.startsWith(ANSWER_PREFIX)).map(([key, word]) => [key.slice(ANSWER_PREFIX.length), word]);
+
+/** Those that the result was made with, as the reader has changed them: "yes" or "no" for each key. */
+const currentAnswers = () => new Map([...new Map([...earlierAnswers, ...changes().sort()])].filter(([, word]) => word !== REMOVED));
+
+function answer(key, word) {
+  if (word === (earlierAnswers.get(key) ?? REMOVED)) delete stored[ANSWER_PREFIX + key];
+  else stored[ANSWER_PREFIX + key] = word;
+  showAnswers();
 }
 
-function recallAnswers() {
-  const find = ([hash, id]) => everyText.find((text) => data.hashes[text] === hash && data.ids[text] === id);
-  try {
-    for (const [first, second, same] of JSON.parse(localStorage.getItem(storageKey)) ?? []) {
-      const a = find(first), b = find(second);
-      if (a !== undefined && b !== undefined) answers.set(pairKey(a, b), same);
-    }
-  } catch {}
-}
-
-/** The answers that the result was made with, then the reader's, which replace those about the same pair. */
-function constraintRows() {
-  const added = [...answers].map(([key, same]) => [...pairOf(key).map((text) => data.ids[text]), same]);
-  const byPair = new Map([...data.earlier, ...added].map((row) => [JSON.stringify(row.slice(0, 2).sort()), row]));
-  return [...byPair.values()];
-}
-
-function contradiction(rows) {
-  const parents = new Map();
-  const root = (id) => {
-    while (parents.has(id)) id = parents.get(id);
-    return id;
+/** Two texts that must be apart but are joined, with the keys of the answers that do it; or nothing. */
+function contradiction(answers) {
+  const steps = new Map(), apart = [], firstSigned = new Map();
+  const join = (a, b, key) => [[a, b], [b, a]].forEach(([from, to]) => (steps.get(from) ?? steps.set(from, []).get(from)).push([to, key]));
+  for (const [key, word] of answers) word === "yes" ? join(...JSON.parse(key), key) : apart.push([...JSON.parse(key), key]);
+  for (const text of allTexts.filter((text) => data.isSigned[text])) {
+    if (firstSigned.has(data.groups[text])) join(firstSigned.get(data.groups[text]), data.ids[text]);
+    else firstSigned.set(data.groups[text], data.ids[text]);
+  }
+  const walk = (start) => {
+    const reached = new Map([[start, []]]);
+    for (const [id] of reached) for (const [next, key] of steps.get(id) ?? []) if (!reached.has(next)) reached.set(next, [id, key]);
+    return reached;
   };
-  for (const [a, b, same] of rows) if (same && root(a) !== root(b)) parents.set(root(b), root(a));
-  return rows.find(([a, b, same]) => !same && root(a) === root(b));
+  const roots = new Map();
+  for (const id of [...firstSigned.values(), ...steps.keys()]) if (!roots.has(id)) for (const [other] of walk(id)) roots.set(other, id);
+  const rivals = [...firstSigned.values()].filter((id) => roots.get(id) !== id).map((id) => [roots.get(id), id]);
+  const [a, b, key] = rivals[0] ?? apart.find(([a, b]) => roots.has(a) && roots.get(a) === roots.get(b)) ?? [];
+  if (a === undefined) return null;
+  const keys = [key], reached = walk(a);
+  for (let id = b; id !== a; id = reached.get(id)[0]) keys.push(reached.get(id)[1]);
+  return { a, b, bySignature: key === undefined, keys };
 }
 
 /** As samehand writes a cell, so that a spreadsheet takes no id for a formula. */
@@ -43,51 +51,61 @@ function csvCell(cell) {
 }
 
 function download() {
-  const rows = constraintRows().map(([a, b, same]) => `${csvCell(a)},${csvCell(b)},${same ? "yes" : "no"}\r\n`);
-  const table = `document1,document2,same\r\n${rows.join("")}`;
-  const file = new Blob([/[^\0-\x7f]/.test(table) ? "\ufeff" : "", table], { type: "text/csv" });
+  const rows = [...currentAnswers()].map(([key, word]) => `${[...JSON.parse(key).map(csvCell), word]}\r\n`);
+  const content = `document1,document2,same\r\n${rows.join("")}`;
+  const file = new Blob([/[^\0-\x7f]/.test(content) ? "\ufeff" : "", content], { type: "text/csv" });
   html("a", { href: URL.createObjectURL(file), download: "constraints.csv" }).click();
 }
 
-function showAnswer() {
-  const given = answers.get(pairKey(...pair));
-  $("#same").setAttribute("aria-pressed", given === true);
-  $("#different").setAttribute("aria-pressed", given === false);
+/** The same answer again takes it back. */
+function answerButtons(a, b) {
+  const key = answerKey(data.ids[a], data.ids[b]);
+  const button = (id, word, label) => html("button", {
+    id, "data-key": key, "data-word": word, onclick: () => answer(key, currentAnswers().get(key) === word ? REMOVED : word),
+  }, label);
+  return html("div", { class: "answer", role: "group", "aria-label": "Your answer" },
+    !(data.isSigned[a] && data.isSigned[b]) && [html("span", {}, "Do you know?"), button("same", "yes", "Same author"), button("different", "no", "Different")],
+    doubtfulButton());
 }
 
-function listAnswers() {
-  const remove = (key) => (answer(key, answers.get(key)), $("#download").focus());
-  const items = [...answers].map(([key, same]) => html("li", {},
-    html("span", {}, html("a", { href: "#pair", "data-pair": pairOf(key) }, name(pairOf(key)[0]), " and ", name(pairOf(key)[1])),
-      same ? ": the same author" : ": different authors"),
-    html("button", { onclick: () => remove(key) }, "Remove")));
-  const earlier = data.earlier.length > 0 && ` The file also has the ${counted(data.earlier.length, "answer")} given before.`;
-  replace($("#answer-list"), items, (earlier || !items.length) && html("li", { class: "note" }, !items.length && "None yet.", earlier));
-  const clash = contradiction(constraintRows());
+function listAnswers(answers, clash) {
+  const line = ([key, word]) => {
+    const [a, b] = JSON.parse(key);
+    return row(
+      html("a", { href: address({ pair: a, and: b }) }, html("bdi", {}, a), " and ", html("bdi", {}, b)),
+      [word === "yes" ? "The same author" : "Different authors", earlierAnswers.get(key) === word && html("small", {}, " (used in this result)"),
+        clash?.keys.includes(key) && html("span", { class: "flag" }, "contradiction")],
+      html("button", { onclick: () => (answer(key, REMOVED), $("#view h1").focus({ preventScroll: true })) }, "Remove"));
+  };
+  const isClashing = ([key]) => Boolean(clash?.keys.includes(key));
+  const removed = changes().filter(([, word]) => word === REMOVED);
+  replace($("#answer-list"),
+    answers.size ? longTable("answers", ["Pair", "Answer", "Change"], [...answers].sort((a, b) => isClashing(b) - isClashing(a)), line) : note("None yet."),
+    removed.length > 0 && note(`The file leaves out ${counted(removed.length, "answer")} that this result was made with. `,
+      "If ", html("code", {}, "samehand review"), " took it, write the new result to another folder. ",
+      html("button", { onclick: () => removed.forEach(([key]) => answer(key, earlierAnswers.get(key))) }, "Put back")));
+  $("#download").disabled = Boolean(clash) || !(answers.size || removed.length);
+}
+
+/** Wherever the page shows them. A contradiction stays in sight, in the bar, until it is mended. */
+function showAnswers() {
+  const answers = currentAnswers(), clash = contradiction(answers);
+  for (const button of document.querySelectorAll("[data-word]")) button.setAttribute("aria-pressed", answers.get(button.dataset.key) === button.dataset.word);
+  $('nav [href="#answers"]').textContent = answers.size ? `Answers (${thousands(answers.size)})` : "Answers";
   $("#contradiction").hidden = !clash;
   if (clash) {
-    replace($("#contradiction"), html("bdi", {}, clash[0]), " and ", html("bdi", {}, clash[1]),
-      " are marked as different, but other answers join them. Remove or change one.");
+    replace($("#contradiction"), html("strong", {}, "Your answers contradict each other. "), html("bdi", {}, clash.a), " and ", html("bdi", {}, clash.b),
+      clash.bySignature ? " are signed by different authors" : " are marked as different", ", but are also joined. ",
+      html("a", { href: "#answers" }, "Remove or change an answer"), ".");
   }
-  $("#download").disabled = !answers.size;
-  $("#answers").classList.toggle("empty", !answers.size);
-  $('nav [href="#answers"]').textContent = answers.size ? `Answers (${answers.size})` : "Answers";
+  if ($("#answer-list")) listAnswers(answers, clash);
 }
 
-/** The same answer again takes it back. */
-function answer(key, same) {
-  if (answers.get(key) === same) answers.delete(key);
-  else answers.set(key, same);
-  keepAnswers();
-  showAnswer();
-  listAnswers();
-}
-
-function startAnswers() {
-  recallAnswers();
-  $("#same").addEventListener("click", () => answer(pairKey(...pair), true));
-  $("#different").addEventListener("click", () => answer(pairKey(...pair), false));
-  $("#download").addEventListener("click", download);
-  listAnswers();
-}
+const answersView = () => [
+  heading("What you know about pairs", "Your answers"),
+  note("Mark the pairs that you know about, download them, and run again with ", html("code", {}, "--constraints constraints.csv"),
+    ". The new groups keep to your answers, and learn from them. This page does not change its groups, and sends nothing anywhere."),
+  html("div", { id: "answer-list" }),
+  html("p", { class: "answer" }, html("button", { id: "download", class: "primary", onclick: download }, "Download constraints.csv"), doubtfulButton()),
+];
 

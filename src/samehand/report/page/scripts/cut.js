@@ -1,10 +1,9 @@
 // The tree, cut into the slider's number of groups, and how that differs from the reported groups.
 function stretches(count) {
-  const starts = [0, ...data.merges.slice(size - count).map(([, middle]) => middle)].sort((a, b) => a - b);
+  const starts = [0, ...pictures().merges.slice(size - count).map(([, middle]) => middle)].sort((a, b) => a - b);
   return starts.map((start, n) => ({ start, stop: starts[n + 1] ?? size }));
 }
 
-const reported = stretches(data.groupCount);
 const lengthOf = ({ start, stop }) => stop - start;
 const within = (inner, outer) => inner.start >= outer.start && inner.stop <= outer.stop;
 
@@ -13,13 +12,13 @@ function cutInto(count) {
   const parts = stretches(count);
   const codes = new Array(size).fill(-1);
   const used = new Set();
-  let spare = 1 + Math.max(-1, ...Object.keys(data.titles));
+  let spare = 1 + Math.max(-1, ...data.groups.slice(0, size).filter(isListed));
   for (const part of [...parts].sort((a, b) => lengthOf(b) - lengthOf(a))) {
     const group = Math.min(...data.groups.slice(part.start, part.stop));
-    if (lengthOf(part) === 1 && !(count === data.groupCount && group in data.titles)) continue;
-    const inherits = group in data.titles && !used.has(group);
+    if (lengthOf(part) === 1 && !(count === pictures().groupCount && isListed(group))) continue;
+    const inherits = isListed(group) && !used.has(group);
     part.code = inherits ? group : spare++;
-    part.title = inherits ? data.titles[group] : "New group";
+    part.group = inherits ? group : undefined;
     used.add(group);
     codes.fill(part.code, part.start, part.stop);
   }
@@ -32,8 +31,9 @@ function some(items, most) {
 }
 
 function changesIn({ count, parts }) {
-  const called = (group) => html("bdi", {}, groupTitle(group.start) ?? data.names[group.start]);
-  if (count < data.groupCount) {
+  const reported = stretches(pictures().groupCount);
+  const called = ({ start }) => html("bdi", {}, isListed(data.groups[start]) ? groupTitle(data.groups[start]) : data.names[start]);
+  if (count < pictures().groupCount) {
     const joined = parts.map((part) => reported.filter((group) => within(group, part)));
     return joined.filter((groups) => groups.length > 1).map((groups) => ["Joined: ", some(groups.map(called), 6), ". "]);
   }
@@ -47,9 +47,9 @@ function changesIn({ count, parts }) {
 function describeCut(cut) {
   const groups = cut.parts.filter((part) => "code" in part).length;
   const changes = changesIn(cut);
-  const merge = cut.count < data.groupCount ? size - cut.count - 1 : size - cut.count;
-  const step = cut.count < data.groupCount ? "Across the last join" : "Across the last split";
-  const across = clamp(data.heights[merge], 1e-6, 1 - 1e-6); // a mean is never certain
+  const merge = cut.count < pictures().groupCount ? size - cut.count - 1 : size - cut.count;
+  const step = cut.count < pictures().groupCount ? "Across the last join" : "Across the last split";
+  const across = clamp(pictures().heights[merge], 1e-6, 1 - 1e-6); // a mean is never certain
   const tally = counted(groups, "group") + (cut.count > groups ? ` and ${cut.count - groups} alone` : "");
   replace(
     $("#changes"),
@@ -59,6 +59,6 @@ function describeCut(cut) {
     changes.length > 12 && `And ${changes.length - 12} more changes.`,
   );
   $("#slider").setAttribute("aria-valuetext", tally);
-  $("#reset").disabled = cut.count === data.groupCount;
+  $("#reset").disabled = cut.count === pictures().groupCount;
 }
 

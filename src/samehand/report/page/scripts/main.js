@@ -1,74 +1,70 @@
-// Tabs, links and printing.
-const PICTURES = { heatmap: drawHeatmap, dendrogram: drawDendrogram, consensus: drawConsensus, map: drawMap };
-const PRINT_WIDTH = 660;
-const MOST_PRINTED = 150; // texts in a dendrogram or a consensus tree
-const MOST_UNFOLDED = 60; // groups
-const tabs = [...document.querySelectorAll('[role="tab"]')];
-let currentTab = tabs[0];
+// From an address to what is shown, and printing.
+const MOST_PRINTED_GROUPS = 60;
+const homeTitle = document.title;
 
-function redraw(printing = false) {
-  const cut = cutInto(Number($("#slider").value));
-  describeCut(cut);
-  for (const tab of tabs) {
-    const figure = document.getElementById(tab.getAttribute("aria-controls"));
-    const drawing = figure.querySelector(".drawing");
-    const printed = printing && (size <= MOST_PRINTED || ["heatmap", "map"].includes(figure.id));
-    fill(tab, { "aria-selected": tab === currentTab, tabindex: tab === currentTab ? 0 : -1 }, []);
-    figure.hidden = tab !== currentTab && !printed;
-    if (figure.hidden) continue;
-    const { scrollLeft, scrollTop, childElementCount } = drawing;
-    replace(drawing, PICTURES[figure.id](figure, cut, printing ? PRINT_WIDTH : Math.max(drawing.offsetWidth - 16, 200), printing));
-    if (childElementCount || figure.id !== "consensus") drawing.scrollTo(scrollLeft, scrollTop);
-    else drawing.scrollTo((drawing.scrollWidth - drawing.clientWidth) / 2, 0);
+/** Nothing shows the home page. */
+function showView(view) {
+  replace($("#view"), view);
+  [$("#home").hidden, $("#view").hidden, $("#back").hidden] = [Boolean(view), !view, !view];
+  document.title = view ? `${$("#view h1").textContent}: ${$("#view .eyebrow").textContent}` : homeTitle;
+  showAnswers();
+}
+
+function viewAt(parts) {
+  const missing = (what) => [heading("Not in this report", what), note(html("a", { href: "#search=" }, "See all its texts"), ".",
+    data.total > allTexts.length && " To stay small, it holds only some of the collection; samehand explain has them all.")];
+  const ids = ["text", "pair", "and"].filter((key) => parts.has(key)).map((key) => parts.get(key));
+  const unknown = ids.find((id) => textWithId(id) === undefined), [a, b = a] = ids.map(textWithId);
+  if (unknown !== undefined) return missing(["No text has the id ", html("bdi", {}, unknown)]);
+  if (ids.length) return a === b ? textView(a) : pairView(a, b);
+  if (parts.has("group")) {
+    const group = data.groupNumbers.indexOf(Number(parts.get("group"))), member = data.groups.indexOf(group);
+    return member < 0 ? missing(`There is no group ${parts.get("group")}`) : isListed(group) ? groupView(group) : textView(member);
   }
+  if (parts.has("search")) return searchView(parts.get("search"));
+  return parts.has("answers") ? answersView() : null;
 }
 
-function startPictures() {
-  const show = (tab) => ((currentTab = tab), tab.focus(), redraw());
-  tabs.forEach((tab, n) => fill(tab, {
-    onclick: () => show(tab),
-    onkeydown: ({ key }) => {
-      const step = { ArrowLeft: tabs.length - 1, ArrowRight: 1 }[key];
-      if (step) show(tabs[(n + step) % tabs.length]);
-    },
-  }, []));
-  fill($("#colour-by"), {}, data.columns.map((column, n) => html("option", { value: n }, column.name)));
-  for (const control of ["#slider", "#zoom", "#colour-by"]) $(control).addEventListener("input", () => redraw());
-  $("#reset").addEventListener("click", () => (($("#slider").value = data.groupCount), $("#slider").focus(), redraw()));
-  let width = innerWidth;
-  addEventListener("resize", () => width !== innerWidth && !matchMedia("print").matches && ((width = innerWidth), redraw()));
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => matchMedia("print").matches || redraw());
-  redraw();
+function route() {
+  arrive();
+  const parts = here(), view = viewAt(parts);
+  $("#search").value = parts.get("search") ?? "";
+  showView(view);
+  if (!view && $("#group-list")) listGroups();
+  if (!view && $("#alone-list")) listAlone();
+  if (!view && $("#shared-list")) replace($("#shared-list"), sharedTable(block("shared").rows, 5));
+  if (!view && $("#pictures")) showPictures(parts);
+  if (restorePlace()) return;
+  const [section] = parts.keys(), target = !view && section !== "summary" && document.getElementById(section);
+  if (target) target.scrollIntoView();
+  else scrollTo(0, 0);
+  const title = (target || $("main > div:not([hidden])")).querySelector("h1, h2, h3");
+  if (depth > 0 && title) fill(title, { tabindex: -1 }, []).focus({ preventScroll: true });
 }
 
-function followLink(event) {
-  const link = event.target.closest("[data-text], [data-pair], [href^='#group-']");
-  if (!link) return;
-  if (link.hash?.startsWith("#group-")) return void ($(link.hash).open = true);
-  event.preventDefault();
-  const [a, b] = (link.dataset.pair ?? link.dataset.text).split(",").map(Number);
-  openPair(a, b ?? closest(a));
-}
-
+/** The home page is printed with every picture, and with the groups' pages after it. */
 function startPrinting() {
   let unfolded = [];
   addEventListener("beforeprint", () => {
-    const folded = (selector, most) => [...document.querySelectorAll(`${selector}:not([open])`)].slice(0, most);
-    unfolded = [...folded(".group", MOST_UNFOLDED), ...(size <= MOST_PRINTED ? folded("details:not(.group)") : folded("#warnings details"))];
+    unfolded = [...document.querySelectorAll("details:not([open])")];
     for (const details of unfolded) details.open = true;
     document.documentElement.classList.add("printing");
-    redraw(true);
+    if ($("#home").hidden) return;
+    if ($("#pictures")) redraw(true);
+    replace($("#printed-groups"), listedGroups().slice(0, MOST_PRINTED_GROUPS).map((group) => html("article", { class: "view" }, groupView(group))));
   });
   addEventListener("afterprint", () => {
     for (const details of unfolded) details.open = false;
     document.documentElement.classList.remove("printing");
-    redraw();
+    replace($("#printed-groups"));
+    if ($("#pictures")) redraw();
   });
 }
 
-startAnswers();
-startPictures();
-startPair();
+startAddresses();
+startSearch();
+if ($("#pictures")) startPictures();
 startPrinting();
-document.addEventListener("click", followLink);
+addEventListener("storage", showAnswers);
+route();
 document.body.dataset.ready = "";

@@ -1,29 +1,31 @@
 // The texts as points, coloured by group or by a metadata column.
-function colouring(cut) {
-  const column = data.columns[$("#colour-by").value];
+const MOST_LABELLED = 150; // texts
+
+function colouring(cut, byColumn) {
+  const column = byColumn && pictures().columns[$("#colour-by").value];
   if (column) {
     const colour = column.ordered ? (code) => `band${code}` : colourClass;
-    return { codes: column.codes, entries: [...column.categories.entries()], rest: "Other, or empty", colour };
+    return { codes: column.codes, entries: column.categories.map((title, code) => [code, html("bdi", {}, title)]), rest: "Other, or empty", colour };
   }
-  const entries = cut.parts.filter((part) => "code" in part).map((part) => [part.code, part.title]);
-  return { codes: cut.codes, entries: entries.sort(([a], [b]) => a - b), rest: "Alone", colour: colourClass };
+  const title = (group) => (group === undefined ? "New group" : html("a", { href: groupAddress(group) }, html("bdi", {}, groupTitle(group))));
+  const entries = cut.parts.filter((part) => part.code < MARKS).map((part) => [part.code, title(part.group)]).sort(([a], [b]) => a - b);
+  if (cut.codes.some((code) => code >= MARKS)) entries.push([MARKS, html("a", { href: "#groups" }, "Smaller groups")]);
+  return { codes: cut.codes, entries, rest: "Alone", colour: colourClass };
+}
+
+function showLegend(figure, { codes, entries, rest, colour }) {
+  replace(figure.querySelector(".legend"), [...entries, ...(codes.includes(-1) ? [[-1, rest]] : [])].map(([code, title]) =>
+    html("li", {}, svg("svg", { width: 16, height: 16, "aria-hidden": true }, point(code, 8, 8, 6, colour(code))), title)));
 }
 
 function drawMap(figure, cut, width) {
-  const { codes, entries, rest, colour } = colouring(cut);
+  const { codes, colour } = colouring(cut, true);
   const height = Math.min(width * 1.1, size > 60 ? 720 : 540), margin = 26;
   const radius = clamp(Math.min(width, height) / Math.sqrt(size) / 7, 2.4, 7);
-  const places = data.points.map(([x, y]) => [margin + x * (width - 2 * margin), margin + y * (height - 2 * margin)]);
-  const marks = everyText.map((text) => linked(text, point(codes[text], ...places[text], radius, colour(codes[text]))));
-  const listed = [...entries.slice(0, 24), ...(codes.includes(-1) ? [[-1, rest]] : [])];
-  replace(
-    figure.querySelector(".legend"),
-    listed.map(([code, title]) =>
-      html("li", {}, svg("svg", { width: 16, height: 16 }, point(code, 8, 8, 6, colour(code))), html("bdi", {}, title))),
-    entries.length > 24 && html("li", { class: "note" }, `and ${entries.length - 24} more; marks repeat`),
-  );
-  return svg("svg", { width, height, role: "img", "aria-label": "Map of the texts" },
-    marks, size <= 150 && mapLabels(places, radius, width));
+  const places = pictures().points.map(([x, y]) => [margin + x * (width - 2 * margin), margin + y * (height - 2 * margin)]);
+  const labels = size <= MOST_LABELLED ? mapLabels(places, radius, width) : [];
+  return svg("svg", { width, height, role: "group", "aria-label": "Map of the texts" },
+    everyText.map((text) => linked(text, point(codes[text], ...places[text], radius, colour(codes[text])), labels[text])));
 }
 
 /** Each name goes on the first side of its point that is free. The others show on pointing. */
@@ -37,7 +39,7 @@ function mapLabels(places, radius, width) {
     const box = sides.map(([left, middle]) => [left, middle - 7, left + wide, middle + 7]).find(isFree);
     if (!box) return null;
     taken.push(box);
-    return svg("text", { class: "small", x: box[0], y: box[1] + 7, "data-text": text }, label);
+    return svg("text", { class: "small", x: box[0], y: box[1] + 7 }, label);
   });
 }
 

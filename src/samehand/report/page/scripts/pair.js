@@ -1,87 +1,59 @@
-// Choosing a pair, and all that is shown about it.
-let pair = [0, 1];
-const asked = new Set();
+// A page for each pair: the verdict, the evidence, and both texts.
+const asked = new Set(); // places of the doubtful pairs already offered
 
-function verdict(a, b) {
-  const value = score(a, b);
-  const place = data.groups[a] === data.groups[b] ? ["Both are in ", html("bdi", {}, groupTitle(a)), "."] : "They are kept apart.";
-  if (Number.isNaN(value)) return ["This pair was not scored", place];
-  if (data.probabilities && (value === 0 || value === 1)) return [`${value ? "One author" : "Two authors"}, by your answers`, place];
-  if (data.probabilities) return [`One author: ${inWords(value)}`, place];
-  const code = Math.round(value * FULL_SCORE);
-  let rank = 1;
-  for (let n = 0; n < scoreCodes.length; n++) rank += scoreCodes[n] > code && scoreCodes[n] <= FULL_SCORE;
-  const among = `${counted(scoreCodes.length, "pair")}${data.isSample ? " shown" : ""}`;
-  return [`Similarity ${value.toFixed(3)}`, [`Number ${rank.toLocaleString("en")} of ${among}. This is not a probability. `, place]];
-}
-
-function explainCommand() {
-  const quoted = (id) => (/^[\w./][\w./-]*$/.test(id) ? id : `'${id.replaceAll("'", "'\\''")}'`);
-  const ids = pair.map((text) => data.ids[text]);
-  const words = ["samehand explain", data.texts ? null : "--inputs INPUT", "DIR", ids.some((id) => id[0] === "-") && "--"];
-  return html("code", {}, [...words.filter(Boolean), ...ids.map(quoted)].join(" "));
-}
-
-function showPair(a, b) {
-  pair = [a, b];
-  [$("#first").value, $("#second").value] = pair;
-  const [headline, detail] = verdict(a, b);
-  replace($("#verdict"), html("strong", {}, headline), html("span", { class: "note" }, detail));
-  const terms = termsOf(a, b), habits = habitsOf(a, b);
-  const flags = [onTopic[termPairs.indexOf(pairKey(a, b))] && "topic", data.pairs?.[pairKey(a, b)]?.isCopy && "copied"];
-  replace($("#flags"), flags.filter(Boolean).map((flag) => html("p", { class: "notice" }, data.words.flags[flag])));
-  const note = (...words) => html("p", { class: "note" }, words);
-  if (!data.texts) {
-    replace($("#texts"));
-    replace($("#habits"), note("This report was saved without the texts. To see the shared habits, give the original files: ", explainCommand()));
-  } else {
-    const missing = data.probabilities && !(terms && habits) &&
-      note("To stay small, this page holds the evidence for some pairs only. For this one: ", explainCommand());
-    replace($("#habits"), listHabits(pair, habits ?? []), missing, data.measures && listMeasures(pair),
-      !data.probabilities && note(`${data.method} does not break its score down into habits. The default method does.`));
+function pairVerdict(a, b, place) {
+  const value = score(a, b), together = data.groups[a] === data.groups[b];
+  const where = together ? ["Both are in ", groupLink(data.groups[a]), "."] : "They are kept apart.";
+  if (data.isSigned[a] && data.isSigned[b]) {
+    return [`${together ? "One author" : "Two authors"}, by their signatures`, ["That was taken as given. ", where]];
   }
-  replace($("#waterfall"), terms && drawWaterfall(terms, score(a, b)));
-  showAnswer();
+  if (Number.isNaN(value)) return [data.isScored[a] && data.isScored[b] ? "Not among the listed pairs" : "This pair was not scored", where];
+  if (data.probabilities) return [value % 1 ? `One author: ${inWords(value)}` : `${value ? "One author" : "Two authors"}, by your answers`, where];
+  const rank = block("pairs").hasAll && place !== undefined && `Number ${thousands(place + 1)} of ${counted(data.scoredPairs, "pair")}. `;
+  return [`Similarity ${value.toFixed(3)}`, [rank, "This is not a probability. ", where]];
 }
 
-function openPair(a, b) {
-  showPair(a, b);
-  $("#pair").scrollIntoView();
-  $("#pair h2").focus({ preventScroll: true });
+/** The unanswered pair that is nearest to the line between one author and two. */
+function doubtfulPair() {
+  const { ends, scores } = block("pairs"), answers = currentAnswers(), pairAt = (place) => [ends[2 * place], ends[2 * place + 1]];
+  const isInside = (place) => data.groups[ends[2 * place]] === data.groups[ends[2 * place + 1]];
+  const places = range(scores.length), border = data.probabilities ? 0.5 : (scores[places.filter(isInside).length] ?? 0);
+  const isOpen = (place) => !asked.has(place) && !pairAt(place).every((text) => data.isSigned[text]) &&
+    !answers.has(answerKey(...pairAt(place).map((text) => data.ids[text])));
+  const place = places.sort((a, b) => Math.abs(scores[a] - border) - Math.abs(scores[b] - border)).find(isOpen);
+  if (place === undefined) return void ($("#doubtful").textContent = "No pair is left");
+  asked.add(place);
+  go(pairAddress(...pairAt(place)));
 }
 
-/** The pairs about which the page knows most. */
-function candidates() {
-  const keys = data.pairs ? Object.keys(data.pairs).map(Number) : Array.from(termPairs);
-  return keys.length ? keys : everyText.map((text) => pairKey(text, closest(text)));
-}
+const doubtfulButton = () => html("button", { id: "doubtful", onclick: doubtfulPair }, data.probabilities ? "Go to a doubtful pair" : "Go to a borderline pair");
 
-function showDoubtfulPair() {
-  const last = size - data.groupCount;
-  const border = data.probabilities ? 0.5 : ((data.heights[last - 1] ?? data.heights[0]) + (data.heights[last] ?? data.heights.at(-1))) / 2;
-  const open = candidates().filter((key) => !answers.has(key));
-  if (open.every((key) => asked.has(key))) asked.clear();
-  const key = best(open.filter((key) => !asked.has(key)), (key) => -Math.abs(score(...pairOf(key)) - border));
-  if (key === undefined) return;
-  asked.add(key);
-  showPair(...pairOf(key));
-}
-
-function startPair() {
-  const byId = new Intl.Collator(undefined, { numeric: true });
-  const order = [...everyText].sort((a, b) => byId.compare(data.ids[a], data.ids[b]));
-  const choosers = [$("#first"), $("#second")];
-  choosers.forEach((chooser, side) => fill(chooser, {
-    onchange: () => {
-      const chosen = choosers.map(({ value }) => Number(value));
-      if (chosen[0] === chosen[1]) chosen[1 - side] = closest(chosen[side]);
-      showPair(...chosen);
-    },
-  }, order.map((text) => html("option", { value: text }, data.ids[text]))));
-  $("#doubtful").addEventListener("click", showDoubtfulPair);
-  // Start with the best link of the largest group that the user did not give.
-  const [largest] = Object.keys(data.titles).map(Number);
-  const merit = ([a, b]) => (score(a, b) % 1) + (data.groups[a] === largest && data.groups[b] === largest && score(a, b) < 1);
-  showPair(...best(candidates().map(pairOf), merit));
+function pairView(...asAsked) {
+  const [a, b] = asAsked.map(original);
+  const named = [textLink(asAsked[0]), " and ", textLink(asAsked[1])];
+  if (a === b) {
+    return [heading(named, "Copies of one text"), note("They are counted once. Copying is not style, and does not show who wrote them."),
+      data.hasTexts && html("section", {}, html("h2", {}, "Side by side"), html("div", { id: "texts" }, markedTexts(asAsked, [])))];
+  }
+  const place = placeOf(a, b), [headline, detail] = pairVerdict(a, b, place);
+  const terms = termsOf(place), habits = habitsOf(place, a), hasTerms = "terms" in block("pairs");
+  const flags = [block("pairs").onTopic?.[place] && "topic", block("habits")?.copied[place]?.isFlagged && "copied"];
+  const texts = html("div", { id: "texts" });
+  const listed = data.hasTexts && listHabits([a, b], habits ?? [], (shown) => replace(texts, markedTexts([a, b], shown)));
+  return [
+    heading(named, headline),
+    asAsked.filter((text) => text in data.originals).map((text) => note(textLink(text), " is a copy of ", textLink(original(text)), ", which was compared for it.")),
+    html("div", { class: "verdict-row" }, html("p", { class: "lead", id: "verdict" }, detail), answerButtons(a, b)),
+    flags.filter(Boolean).map((flag) => notice(data.words.flags[flag])),
+    html("div", { class: "two" },
+      html("section", { id: "habits" }, html("h2", {}, "What they share"), listed,
+        (hasTerms ? !habits : place === undefined) && askCommand(terms ? "this pair’s habits" : "this pair’s evidence", a, b),
+        !hasTerms && note(`${data.method} does not break its score down into habits. The default method does.`), listMeasures([a, b])),
+      terms && html("section", { id: "waterfall" }, drawWaterfall(terms, score(a, b)))),
+    data.hasTexts && html("section", {}, html("h2", {}, "Side by side"), texts),
+    html("section", { class: "choosers" }, html("h2", {}, "Another pair"),
+      chooser("first", "First text", a, b, (text) => go(pairAddress(text, b))),
+      chooser("second", "Second text", b, a, (text) => go(pairAddress(a, text)))),
+  ];
 }
 

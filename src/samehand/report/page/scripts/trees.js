@@ -8,35 +8,35 @@ function drawDendrogram(figure, cut, width) {
   const across = (depth) => right - depth * (right - left);
   const ends = everyText.map((text) => ({ x: right, y: row * (text + 0.5) + 4 })); // by a branch's first text
   const branches = [], numbers = [];
-  data.merges.forEach(([start, middle], merge) => {
-    const upper = ends[start], lower = ends[middle], x = across(data.depths[merge]);
+  pictures().merges.forEach(([start, middle], merge) => {
+    const upper = ends[start], lower = ends[middle], x = across(pictures().depths[merge]);
     const colour = merge < size - cut.count ? colourClass(cut.codes[start]) : "";
     branches.push(svg("path", { class: `branch ${colour}`, d: `M${upper.x} ${upper.y}H${x}V${lower.y}H${lower.x}` }));
     ends[start] = { x, y: (upper.y + lower.y) / 2 };
-    if (data.support && merge < size - 2) {
+    if (pictures().support && merge < size - 2) {
       numbers.push(svg("text", { class: "small support", x: x - 3, y: ends[start].y - 6, "text-anchor": "end" },
-        supportLabel(data.support[merge])));
+        supportLabel(pictures().support[merge])));
     }
   });
   // Where the groups follow more than this tree's heights, no straight line parts them.
-  const inner = Math.max(0, ...data.depths.slice(0, size - cut.count)), outer = Math.min(1, ...data.depths.slice(size - cut.count));
+  const inner = Math.max(0, ...pictures().depths.slice(0, size - cut.count)), outer = Math.min(1, ...pictures().depths.slice(size - cut.count));
   const knife = inner < outer && svg("path", { class: "knife", d: `M${across((inner + outer) / 2)} 0V${height}` });
   const leaves = everyText.map((text) => {
     const y = row * (text + 0.5) + 4;
     return linked(text, point(cut.codes[text], right + 5, y, 5), svg("text", { x: right + 16, y }, fitted(text, label)));
   });
-  const roomy = data.ticks.filter((_, n) => right > 260 || n % 2 === 0);
+  const roomy = pictures().ticks.filter((_, n) => right > 260 || n % 2 === 0);
   return [
     svg("svg", { class: "ruler", width, height: 20, "aria-hidden": true }, roomy.map(([depth, text]) =>
       svg("text", { class: "small", x: across(depth), y: 10, "text-anchor": "middle" }, text))),
-    svg("svg", { width, height, role: "img", "aria-label": "Dendrogram of the texts" },
+    svg("svg", { width, height, role: "group", "aria-label": "Dendrogram of the texts" },
       roomy.map(([depth]) => svg("path", { class: "grid", d: `M${across(depth)} 0V${height}` })),
       knife, branches, numbers, leaves),
   ];
 }
 
 function drawConsensus(figure, cut, width) {
-  const { order, stems, forks } = data.consensus;
+  const { order, stems, forks } = pictures().consensus;
   const labelled = size <= 200;
   const label = labelled ? Math.min(widestName(), 170) + 18 : 8;
   // A crowded tree keeps its names legible, and scrolls.
@@ -65,7 +65,7 @@ function drawConsensus(figure, cut, width) {
   });
   const shown = 2 * half < width * 1.2 ? Math.min(2 * half, width) : 2 * half;
   return svg("svg", {
-    width: shown, height: shown, viewBox: `${-half} ${-half} ${2 * half} ${2 * half}`, role: "img", "aria-label": "Consensus tree of the texts",
+    width: shown, height: shown, viewBox: `${-half} ${-half} ${2 * half} ${2 * half}`, role: "group", "aria-label": "Consensus tree of the texts",
   }, lines, leaves, numbers);
 }
 

@@ -4,10 +4,11 @@ const total = (terms) => terms.reduce((sum, term) => sum + term.value, 0);
 const signed = (value) => (value < 0 ? "−" : "+") + (Number.isFinite(value) ? Math.abs(value).toFixed(2) : "∞");
 const TICKS = [0.5, 0.99, 0.01, 0.9, 0.1, 0.999, 0.001]; // the first that have room
 
-function termsOf(a, b) {
-  const place = termPairs.indexOf(pairKey(a, b));
-  if (place < 0) return null;
-  return data.terms.map((term, n) => ({ ...term, value: termValues[place * data.terms.length + n] }));
+function termsOf(place) {
+  const { terms, steps: stored, step, logOdds } = block("pairs");
+  if (!terms || place === undefined) return null;
+  const own = terms.slice(0, -1).map((term, n) => ({ ...term, value: step * stored[place * (terms.length - 1) + n] }));
+  return [...own, { ...terms.at(-1), value: logOdds[place] - total(own) }];
 }
 
 /** The first term is the prior and the last is the rest of the collection. Those between go by kind. */
@@ -44,11 +45,11 @@ function drawWaterfall(terms, probability) {
     style: `left: ${place(Math.min(from, from + value))}%; width: ${Math.abs(place(from + value) - place(from))}%`,
   });
   return [
-    html("h3", {}, "How the evidence adds up"),
+    html("h2", {}, "How the evidence adds up"),
     html("p", { class: "note" }, "Solid bars speak for one author and move right; hatched bars speak against. ",
       "The figures are log-odds: +0.7 doubles the odds."),
     html("table", { class: "fall", style: `--even: ${place(0)}%` },
-      html("thead", {}, line({}, "", ticks.map(([at, text]) => html("span", { style: `left: ${at}%` }, text)), "")),
+      html("thead", {}, line({}, html("span", { class: "unseen" }, "Probability"), ticks.map(([at, text]) => html("span", { style: `left: ${at}%` }, text)), "")),
       html("tbody", {},
         line({ class: "sum", title: terms[0].description }, `Any pair here: ${percent(sigmoid(start))}`, dot(start), signed(start)),
         rows.map((row) => line({ class: `${row.kind} ${row.isSum ? "sum" : "term"}`, title: row.description }, row.name, bar(row), signed(row.value))),

@@ -1,0 +1,109 @@
+"""Which texts and pairs the page holds, and how much about each. Its size stays bounded."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from samehand.core.analysis import Analysis
+from samehand.core.arrays import Ints
+from samehand.explain.contests import find_contests, texts_to_read, with_contrasts
+from samehand.explain.context import Context
+from samehand.explain.leads import leads
+from samehand.explain.overview import Overview
+from samehand.explain.pairs import MOSTLY_COPIED, examine, terms_of
+from samehand.explain.passages import copied_passages
+from samehand.explain.traits import find_traits
+from samehand.questions.attribution import attribute
+
+# With these limits the file can still be mailed, and opens at once.
+MOST_TEXTS = 50_000
+MOST_PAIRS = 50_000  # up to here, every scored pair has its terms
+MOST_EXAMINED = 3000  # and up to here, its habits
+MATCHES = ((500, 10), (10_000, 5), (np.inf, 3))  # up to so many texts, each lists so many
+MOST_WITH_TRAITS = 300  # groups
+MOST_CONTESTS = 500  # explained attributions
+MOST_LEADING = 25  # rows on the first screen. Of a large collection, only their texts are read for habits,
+MOST_READ = 12  # and so many of each group or author
+CLOSEST_SIGNED = 3  # texts of a candidate that are listed with their evidence
+
+
+class Contents:
+    """On the page a text has a number: its place in `positions`, where those of the pictures come first."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.overview = analysis, Overview(analysis)
+        overview, ties = self.overview, self.overview.ties
+        self.attribution = attribute(analysis)
+        explained = islice(self.attribution.items(), MOST_LEADING if overview.is_sample else MOST_CONTESTS)
+        contests = find_contests(ties, dict(explained))
+        self.leads = leads(analysis)
+        featured = np.array([*self._leading_pairs()], dtype=int).reshape(-1, 2)
+        members = [profile.members[:MOST_READ] for profile in overview.profiles]
+        read = np.r_[overview.positions, featured.ravel(), texts_to_read(ties, contests, MOST_READ), *members]
+        self.context = Context(analysis, read)
+        self.contests = with_contrasts(self.context, contests)
+        groups = [profile.number for profile in overview.profiles[:MOST_WITH_TRAITS]]
+        self.traits = dict(zip(groups, find_traits(self.context, groups), strict=True))
+
+        ranked = np.r_[read, np.argsort(analysis.labels, kind="stable")]
+        self.positions: Ints = ranked[np.sort(np.unique(ranked, return_index=True)[1])][:MOST_TEXTS]
+        self.numbers = np.full(len(analysis.corpus), -1)
+        self.numbers[self.positions] = np.arange(len(self.positions))
+
+        self.matches = next(matches for most, matches in MATCHES if len(analysis.corpus) <= most)
+        self.has_all_pairs = len(ties.scores) <= MOST_PAIRS
+        named = (analysis.pair(a, b) for a, b in (*featured.tolist(), *self._named_pairs()) if a != b)
+        listed = np.r_[ties.strongest(self.matches), ties.best_outside, [p for p in named if p is not None]]
+        self.places = self._on_page(np.arange(len(ties.scores)) if self.has_all_pairs else listed)
+        self.pairs = np.stack([ties.first[self.places], ties.second[self.places]], axis=1)
+        self.terms = terms_of(analysis, self.places)
+
+        is_examined = np.isin(self.places, listed) | (len(self.places) <= MOST_EXAMINED)
+        self.examined = np.flatnonzero(is_examined & self.context.holds(self.pairs).all(axis=1))
+        terms = self.terms and self.terms._replace(values=self.terms.values[:, self.examined])
+        self.uses = (
+            examine(self.context, self.pairs[self.examined], terms) if self.context.has_texts else None
+        )
+        self.copied = self._copied() if self.context.has_texts else {}
+
+    def groups_with_copies(self) -> dict[int, list[int]]:
+        """For each group with a link that rests on copied passages, the positions of one such pair."""
+        pairs = self.pairs[[pair for pair, (_, share) in self.copied.items() if share >= MOSTLY_COPIED]]
+        labels = self.analysis.labels[pairs].tolist()
+        return {a: pair for (a, b), pair in zip(labels, pairs.tolist(), strict=True) if a == b}
+
+    def _copied(self) -> dict[int, tuple[tuple[Ints, Ints], float]]:
+        """For the examined pairs that share passages: their spans, and the share that those make up."""
+        shared = self.analysis.shared
+        texts = [
+            *(place.text for passage in shared.passages for place in passage.places),
+            *chain(*shared.copies),
+        ]
+        possible = self.examined[np.isin(self.pairs[self.examined], texts).all(axis=1)]
+        found = zip(possible.tolist(), copied_passages(self.analysis, self.pairs[possible]), strict=True)
+        return {pair: (spans, share) for pair, (spans, share) in found if share > 0}
+
+    def _leading_pairs(self) -> Iterator[tuple[int, int]]:
+        """Those on the first screen. A single text there stands with a close match."""
+        ties, position = self.overview.ties, self.analysis.corpus.position
+        for lead in self.leads:
+            for first, second, *_ in lead.rows:
+                a = position(first)
+                best = ties.link(max(ties.best_inside[a], ties.best_outside[a]), a)
+                yield a, position(second) if lead.question == "pairs" else best.second if best else a
+
+    def _named_pairs(self) -> Iterator[tuple[int, int]]:
+        for profile in self.overview.profiles:
+            yield from (link[:2] for link in (profile.weakest, profile.outsider, *profile.bridges) if link)
+        for position, contest in self.contests.items():
+            for candidate in contest.candidates:
+                for signed, _ in candidate.likeness[:CLOSEST_SIGNED]:
+                    yield position, self.analysis.corpus.position(signed)
+
+    def _on_page(self, places: Ints) -> Ints:
+        """The best first."""
+        ties, places = self.overview.ties, np.unique(places[places >= 0]).astype(int)
+        ends = np.minimum(self.numbers[ties.first[places]], self.numbers[ties.second[places]])
+        places = places[(ends >= 0) & (ties.scores[places] >= 0)]
+        return places[np.argsort(-ties.merits[places], kind="stable")]
