@@ -1,5 +1,6 @@
 """The same paragraphs as each format stores them, with the clutter that real files have."""
 
+import csv
 import io
 import textwrap
 import zipfile
@@ -261,6 +262,12 @@ def mail(paragraphs):
     message.add_alternative("<p>The same again</p>", subtype="html")
     message.add_attachment("A timetable", filename="times.txt")
     return bytes(message)
+
+
+def delimited(rows, separator=",", **more):
+    buffer = io.StringIO()
+    csv.writer(buffer, delimiter=separator, **more).writerows(rows)
+    return buffer.getvalue()
 
 
 def xlsx(rows, more_rows="", shared=""):

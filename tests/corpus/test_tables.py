@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas
 import pytest
-from corpus.stored import PARAGRAPHS, TEXT, ods, xlsx
+from corpus.stored import PARAGRAPHS, TEXT, delimited, ods, xlsx
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,12 +21,6 @@ ROWS = [["007", "Zoë", TEXT], ["1.50", "Bob", 'He said; "no", twice|thrice.'], 
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 LINES = "".join(json.dumps(record) + "\n" for record in RECORDS)
 TITLED = [["Reviews"], [""], ["Exported", "today"], ["ID ", "author", "TEXT"], ROWS[0], ["", ""], *ROWS[1:]]
-
-
-def delimited(rows, separator=",", **more):
-    buffer = io.StringIO()
-    csv.writer(buffer, delimiter=separator, **more).writerows(rows)
-    return buffer.getvalue()
 
 
 TABLES = {

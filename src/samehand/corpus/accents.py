@@ -8,7 +8,10 @@ _LONG_RUN = re.compile(rf"[^\0-\u02ff\w]{{{MOST_MARKS + 1},}}")
 
 
 def composed(text: str) -> str:
-    return unicodedata.normalize("NFC", _LONG_RUN.sub(_thinned, text))
+    # Each mark takes two bytes or more, so a text with a few accents or curly quotes needs no search.
+    if len(text.encode(errors="ignore")) - len(text) > MOST_MARKS:
+        text = _LONG_RUN.sub(_thinned, text)
+    return unicodedata.normalize("NFC", text)
 
 
 def _thinned(run: re.Match[str]) -> str:

@@ -1,6 +1,7 @@
 """One spelling for the same text, however it was stored. Every text passes through `clean`."""
 
 import re
+from functools import lru_cache
 
 from samehand.corpus import gutenberg
 from samehand.corpus.accents import composed
@@ -39,7 +40,7 @@ def clean(text: str) -> str:
     if "<" in text:
         text = re.sub(_INLINE_TAG, "", re.sub(_BLOCK_TAG, "\n", text))
     if "&" in text:
-        text = re.sub(_ENTITY, _resolve_entity, text)
+        text = re.sub(_ENTITY, lambda found: _resolved(found[0], found[1]), text)
     if "\r" in text:
         text = text.replace("\r\n", "\n")
     if not all(map(str.isprintable, text.split("\n"))):
@@ -50,7 +51,8 @@ def clean(text: str) -> str:
             if form in text:
                 text = text.replace(form, letters)
         text = composed(text)
-    text = re.sub("  +", " ", text)
+    if "  " in text:
+        text = re.sub("  +", " ", text)
     if gutenberg.is_marked(text):
         text = gutenberg.authors_part(text)
     text = text.strip()
@@ -66,8 +68,8 @@ def fold_typography(text: str) -> str:
     return re.sub(_DASHES, "—", text)
 
 
-def _resolve_entity(found: re.Match[str]) -> str:
+@lru_cache
+def _resolved(entity: str, name: str) -> str:
     from html import entities, unescape
 
-    name = found[1]
-    return unescape(f"&{name};") if name[0] == "#" else entities.html5.get(f"{name};", found[0])
+    return unescape(f"&{name};") if name[0] == "#" else entities.html5.get(f"{name};", entity)

@@ -64,7 +64,8 @@ def is_data(row: Row, below: Sequence[Row], sought: Sought) -> bool | None:
         return True
     if _QUESTION.fullmatch(text) and not any(map(_QUESTION.fullmatch, _column(below, prose))):
         return bool(figures) or any(cell in cells for cell, cells in columns)
-    if any(sought(cell) and cell not in cells for cell, cells in columns):
+    # Beside a whole sentence, one name may be chance, as where the first row's genre is "Letter".
+    if sum(sought(cell) and cell not in cells for cell, cells in columns) > bool(_STOPPED.search(text)):
         return False
     alike = any(_shape(cell) in map(_shape, cells) for cell, cells in columns if _shape(cell) != cell)
     repeated = any(cell in cells for cell, cells in columns)

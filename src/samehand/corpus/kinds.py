@@ -66,7 +66,9 @@ def _text_kind(source: Source, head: bytes, table_expected: bool) -> str:
     if re.match(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*"[^"]*"\s*[,\]]', start):
         return "json"
     unnamed = not source.suffix
-    one_column = unnamed and names_text(start.partition("\n")[0])
+    first = start.partition("\n")[0].strip('"\r')
+    # A column is called "letter" or "Text", and a heading "Letter".
+    one_column = unnamed and names_text(first) and (first.islower() or first.lower() == "text")
     grid = any(_is_grid(start, separator, unnamed) for separator in "\t,;|")
     return "csv" if table_expected or one_column or grid else "text"
 
@@ -81,7 +83,7 @@ def _is_grid(start: str, separator: str, unnamed: bool) -> bool:
             continue
         below = [len(row) == len(names) for row in rows[number + 1 :]]
         even = sum(below) >= _EVEN_SHARE * (len(below) - 1) and (any(below) or len(below) < 2)
-        indented = not any(row[0] for row in rows[number:])
+        indented = bool(below) and not any(row[0] for row in rows[number + 1 :])
         # No sentence goes without spaces after its commas.
         tight = not any(name.startswith(" ") for name in names)
         named = any(map(names_text, names)) and (tight or sum(map(names_text_or_id, names)) > 1)

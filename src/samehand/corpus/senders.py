@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from samehand.core.corpus import storable
 from samehand.corpus.batch import Batch
 
 SENDER = "sender"  # the metadata column
@@ -11,7 +12,12 @@ SENDER = "sender"  # the metadata column
 def name_senders(batches: Iterable[Batch]) -> None:
     """Put names in place of accounts. One who was renamed stays one, and two of one name stay two."""
     chats = [batch for batch in batches if batch.senders]
-    names = {account: name for batch in chats for account, name in batch.senders.items() if name}
+    names = {
+        storable(account): storable(name)
+        for batch in chats
+        for account, name in batch.senders.items()
+        if name
+    }
     same = {alias: account for batch in chats for alias, account in batch.aliases.items()}
     used = {same.get(account, account) for batch in chats for account in batch.metadata.get(SENDER, ())}
     bearers = Counter(names.get(account, account) for account in used)

@@ -27,7 +27,8 @@ _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 PACKED = tuple(_UNPACKERS)  # how a packed file starts
 _DAMAGE = (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile, zstd.ZstdError, NotImplementedError)
-_HEAD_BYTES = 4096
+_HEAD_BYTES = 4096  # enough to tell any format by
+_ENCRYPTED = 1  # a flag of a zip's member
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,9 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, most: int) ->
 
 
 def check_member(member: zipfile.ZipInfo) -> None:
-    if member.flag_bits & 1:
+    if member.header_offset < 0:
+        raise Unreadable("it is damaged or cut short. Get a fresh copy")
+    if member.flag_bits & _ENCRYPTED:
         raise Unreadable("it is encrypted. Unpack the archive with its password")
     # Python unpacks the other kinds with no bound on memory.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

@@ -24,7 +24,8 @@ def table_of(records: Iterable[Any]) -> Table:
     if isinstance(first, dict) and {"id", "team_id", "profile"} <= first.keys():  # Slack's users.json
         users = (user for user in records if isinstance(user, dict) and isinstance(user.get("profile"), dict))
         return Table(
-            {}, Batch(senders={user.get("id", ""): slack_name(user | user["profile"]) for user in users})
+            {},
+            Batch(senders={str(user.get("id")): str(slack_name(user | user["profile"])) for user in users}),
         )
     return from_records(records)
 
@@ -67,7 +68,8 @@ def messages_table(platform: Platform, records: Iterable[Any], field: str = "") 
                 if message.not_prose:
                     batch.leave_out(message.not_prose, message.text)
                 elif message.account:
-                    batch.senders[message.account] = message.name or batch.senders.get(message.account, "")
+                    account = str(message.account)
+                    batch.senders[account] = str(message.name).strip() or batch.senders.get(account, "")
                 text = "" if message.not_prose else message.text.strip()
             except (KeyError, TypeError, AttributeError):
                 raise Unreadable(

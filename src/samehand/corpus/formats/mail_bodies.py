@@ -7,7 +7,7 @@ from lxml import etree
 
 from samehand.corpus.batch import Batch
 from samehand.corpus.formats.signatures import SIGNATURES
-from samehand.corpus.limits import Unreadable
+from samehand.corpus.formats.web import parse_html
 
 ARMOUR = "PGP blocks"
 
@@ -21,7 +21,7 @@ _ARMOURED = re.compile(
 )
 _BLOCKS = {"p", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "table", "hr", "ul", "ol"}
 _LINES = {"div", "li", "tr", "dt", "dd", "address"}
-_UNSEEN = {"head", "title", "script", "style", "del"}
+_UNSEEN = {"head", "title", "del"}
 _QUOTE_CLASS = re.compile(r"yahoo_quoted|moz-forward-container")
 _SIGNATURE_CLASS = re.compile(r"(?i)(?:^|[ _-])signature(?: |$|_)")
 
@@ -51,13 +51,7 @@ def _unflowed(text: str, delete_space: bool) -> str:
 
 def _from_html(page: str, batch: Batch) -> str:
     """A mail has no furniture as a web page has, and Gmail puts replies inside its `gmail_quote`."""
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    page = re.sub(r"(?i)</(?:body|html)\s*>|\x00", "", page)  # libxml2 would drop what follows them
-    root = etree.fromstring(page.encode(errors="ignore") or b" ", parser)
-    if any("depth" in error.message for error in parser.error_log):
-        raise Unreadable("its HTML is over the limit of 2,048 nested elements. Save it as text")
-    if root is None:
-        return ""
+    root = parse_html(page)
     lines: list[list[str]] = [[]]
     quotes = verbatim = 0
 

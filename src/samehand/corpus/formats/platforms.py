@@ -25,7 +25,7 @@ _QUOTED_LINE = r"^ {0,3}(?:>|&gt;)(?![_.:!<])"
 _CHAT_QUOTE = re.compile(rf"(?m)^(?:>|&gt;){{3}}\s[\s\S]*|{_QUOTED_LINE}.*")
 _MARKDOWN_QUOTE = re.compile(rf"(?m){_QUOTED_LINE}.*(?:(?<![>;])\n.+)*|{_QUOTED_LINE}.*")  # to a blank line
 _MARKDOWN_LINK = re.compile(
-    r"(?:!\[[^\[\]]*|\[([^\[\]]*))\]\((?:https?:|/|giphy|emote)[^\s()]*(?:\(\S*?\))?\)"
+    r"(?:!\[[^\[\]]*|\[([^\[\]]*))\]\((?:https?:|/|giphy|emote)[^\s()]*(?:\([^\s()]*\))?\)"
 )
 _DISCORD_NOTICE = re.compile(
     r"(?:Joined the server|Pinned a message|Started a (?:thread|call that lasted .*)|Left the group"

@@ -56,6 +56,9 @@ class Parser:
                 kept[key] = value
             elif kept[key] != value:
                 self.repeated[key] = None
+                if isinstance(kept[key], list) and isinstance(value, list):
+                    kept[key] += value
+                    continue
                 uses[key] += 1
                 while (name := f"{key} ({uses[key] + 1})") in found:
                     uses[key] += 1
@@ -76,8 +79,8 @@ def read_json(source: Source, decoder: Decoder, sought: Sought) -> list[Table]:
         table.batch.encoding = encoding
         if parser.repeated:
             table.batch.warnings.append(
-                f"has a repeated key: {name_some(parser.repeated)}. Every value is kept, and the later ones "
-                f"are numbered, as in '{next(iter(parser.repeated))} (2)'"
+                f"has a repeated key: {name_some(parser.repeated)}. Every value is kept: lists are joined, and "
+                f"others are numbered, as in '{next(iter(parser.repeated))} (2)'"
             )
     return tables
 

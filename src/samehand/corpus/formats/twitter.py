@@ -26,7 +26,7 @@ def read_twitter(source: Source, decoder: Decoder, sought: Sought) -> list[Table
     owner = f"owner of {_OWN_NAME.sub('', source.name) or 'the archive'}"
     try:
         accounts = [entry["account"] for entry in entries if "account" in entry]
-        senders = {account["accountId"]: account["username"] for account in accounts}
+        senders = {str(account["accountId"]): str(account["username"]) for account in accounts}
         posts = [post for entry in entries for post in _posts(entry)]
     except (KeyError, TypeError, AttributeError):
         raise Unreadable("it is not as Twitter writes its archives. Download the archive again") from None

@@ -28,9 +28,6 @@ _BLOCKS = (
 )
 _MARKS = dict.fromkeys((*_BLOCKS.split(), *_SECTIONS.split("|"), "legend", "form"), (PARAGRAPH, PARAGRAPH))
 _MARKS |= {"br": ("\n", ""), "td": (" ", " "), "th": (" ", " ")}
-_MAIL_EXTRAS = re.compile(
-    r"gmail_(?:quote|signature|attr)|moz-(?:signature|cite-prefix)|yahoo_quoted|^signature"
-)
 _CHARSET = re.compile(rb"""<(?:meta[^<>]+charset|\?xml[^<>]+encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 # libxml2 knows HTML 4. It drops what follows a stray end tag, and does not end a paragraph at a newer block.
 _STRAY = re.compile(
@@ -81,7 +78,7 @@ def read_mht(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     return batch
 
 
-def html_prose(page: str, batch: Batch | None = None, mail: bool = False) -> str:
+def html_prose(page: str, batch: Batch | None = None) -> str:
     """The page's articles, or its main part, or else its body, without the furniture."""
     batch = Batch() if batch is None else batch
     root = parse_html(page)
@@ -89,7 +86,7 @@ def html_prose(page: str, batch: Batch | None = None, mail: bool = False) -> str
     wrappers = {outer for main in root.iter("main") for outer in main.iterancestors("div")}
 
     def why_not(element: Element) -> str | None:
-        reason = _is_quoted_or_furniture(element) if mail else on_a_page(element)
+        reason = on_a_page(element)
         return None if reason == SURROUNDINGS and element in wrappers else reason
 
     def read(parts: list[Element]) -> tuple[str, Batch]:
@@ -98,7 +95,7 @@ def html_prose(page: str, batch: Batch | None = None, mail: bool = False) -> str
 
     rules = Rules(why_not, html_marks)
     text, trial = read([root])
-    if not text and not mail:
+    if not text:
         longest = max(root.iter("p"), key=lambda paragraph: len(words_of(paragraph)), default=root)
         wrappers |= set(longest.iterancestors("div"))
         text, trial = read([root])
@@ -127,9 +124,3 @@ def html_marks(element: Element) -> tuple[str, str]:
     if element.tag == "img" and re.fullmatch(r"[\"“‘']?[^\W\d_]", letter := element.get("alt", "")):
         return letter, ""  # a drop cap
     return _MARKS.get(element.tag, ("", ""))
-
-
-def _is_quoted_or_furniture(element: Element) -> str | None:
-    labels = f"{element.get('class', '')} {element.get('id', '')}".strip().lower()
-    quoted = element.tag == "blockquote" or _MAIL_EXTRAS.search(labels)
-    return "quotations and signatures" if quoted else on_a_page(element)
