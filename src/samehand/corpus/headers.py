@@ -45,8 +45,9 @@ def find_header(head: Sequence[Row], sought: Sought) -> int:
             return False
         if any(uses[c, head[n][c]] > 1 for c in named[n]):
             return False
+        heads_prose = named[n] == [prose] and any(map(_is_sentence, _column(head[n + 1 :], prose)))
         above = sum(_is_sentence(_cell(row, prose)) for row in head[first:n])
-        return (len(named[n]) > 1 or named[n] == [prose]) and above < len(named[n])
+        return (len(named[n]) > 1 or heads_prose) and above < len(named[n])
 
     candidates = filter(may_be_header, range(len(head)))
     return max(candidates, key=lambda n: (len(named[n]), widths[n] >= usual, -n), default=first)

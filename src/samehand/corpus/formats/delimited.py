@@ -1,4 +1,4 @@
-"""CSV and its relatives."""
+"""CSV and its relatives. `clevercsv` misreads more small tables of prose than this does, and is slower."""
 
 import csv
 import re
@@ -16,7 +16,7 @@ from samehand.corpus.table import Table, from_rows, is_blank
 
 SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"  # for a table of one column
-_EVEN_SHARE = 0.9  # of the rows have the header's width, if the separator is the right one
+_MOST, _NEARLY_ALL = 0.5, 0.9  # of the rows have the header's width, if the separator is the right one
 
 
 def read_delimited(source: Source, decoder: Decoder, sought: Sought) -> list[Table]:
@@ -26,7 +26,7 @@ def read_delimited(source: Source, decoder: Decoder, sought: Sought) -> list[Tab
     stated = re.fullmatch(r'"?sep=(.)"?\W*', first, re.IGNORECASE)  # Excel's hint
 
     def lines() -> Iterator[str]:
-        return islice(read_lines(source, encoding), bool(stated), None)
+        return islice(read_lines(source, encoding), bool(stated or first.startswith("```")), None)
 
     separator = stated[1] if stated else _find_separator(lines, sought)
     quotings: list[dict[str, Any]] = [{}, {"escapechar": "\\"}]
@@ -80,7 +80,9 @@ def _find_separator(lines: Callable[[], Iterable[str]], sought: Sought) -> str:
         if not parts and separator != _NO_SEPARATOR:
             return -1, False, 0, 0
         named = sum(len(cell) < LONGEST_NAME and sought(cell) for cell in header)
-        return named, parts and (even > _EVEN_SHARE or named > 0), even, len(header)
+        # Prose has a space after its commas. Without one, a few short rows do not speak against them.
+        tight = not any(f"{header[0]}{separator} " in line for line in islice(lines(), HEAD_ROWS))
+        return named, parts and (even > (_MOST if tight else _NEARLY_ALL) or named > 0), even, len(header)
 
     return max(SEPARATORS + _NO_SEPARATOR, key=merit)
 

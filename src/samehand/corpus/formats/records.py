@@ -79,8 +79,8 @@ def read_json(source: Source, decoder: Decoder, sought: Sought) -> list[Table]:
         table.batch.encoding = encoding
         if parser.repeated:
             table.batch.warnings.append(
-                f"has a repeated key: {name_some(parser.repeated)}. Every value is kept: lists are joined, and "
-                f"others are numbered, as in '{next(iter(parser.repeated))} (2)'"
+                f"has a repeated key: {name_some(parser.repeated)}. Every value is kept: lists are joined, "
+                f"and others are numbered, as in '{next(iter(parser.repeated))} (2)'"
             )
     return tables
 
