@@ -75,10 +75,9 @@ def test_honest_classes_get_about_as_many_flags_as_are_put_down_to_chance():
 @pytest.mark.parametrize("draw", ["normal", "exponential"])
 def test_strangers_come_no_closer_than_chance_is_said_to_bring_them(draw):
     rng = np.random.default_rng(0)
-    closest = [expected_by_chance(np.sort(getattr(rng, draw)(size=435))[::-1], 43)[0] for _ in range(400)]
-    assert np.mean(np.array(closest) < 0.1) < 0.13
-    planted = np.sort(np.r_[15, getattr(rng, draw)(size=434)])[::-1]
-    assert expected_by_chance(planted, 43)[0] < 0.1
+    samples = [np.sort(getattr(rng, draw)(size=435))[::-1] for _ in range(400)]
+    assert np.mean([expected_by_chance(values, values, 43)[0] < 0.1 for values in samples]) < 0.13
+    assert expected_by_chance(np.array([15.0]), samples[0], 43)[0] < 0.1
 
 
 def test_among_strangers_the_true_pair_leads_and_copies_are_no_lead(capsys):

@@ -51,14 +51,11 @@ def _attribution(analysis: Analysis) -> Lead | None:
     else:
         firsts = Counter(next(iter(chances)) for chances in found.values())
         nobody = firsts.pop(NOBODY, 0)
-        shares = [f"{count:,} to {name}" for name, count in firsts.most_common(MOST_NAMED)]
-        rest = len(firsts) - len(shares)
-        others = sum(count for _, count in firsts.most_common()[MOST_NAMED:])
-        shares += [f"{others:,} to {counted(rest, 'other author')}"] * bool(rest)
-        shares += [f"{nobody:,} to none of the known authors"] * bool(nobody)
-        headline = (
-            f"Of {counted(len(found), f'unsigned {unit(analysis)}')}, the style points {', '.join(shares)}."
-        )
+        shares = [f"{name} ({count:,})" for name, count in firsts.most_common(MOST_NAMED)]
+        if rest := [count for _, count in firsts.most_common()[MOST_NAMED:]]:
+            shares.append(f"{counted(len(rest), 'other author')} ({sum(rest):,})")
+        shares += [f"none of the known authors ({nobody:,})"] * bool(nobody)
+        headline = f"The {len(found):,} unsigned {unit(analysis)}s point to {', '.join(shares)}."
     notes = [
         "You said that it must be one of the known authors. If it is not, these figures mislead."
     ] * closed

@@ -43,8 +43,9 @@ def closest_pairs(analysis: Analysis) -> Closest:
     compared = size * (size - 1) // 2 - int(np.count_nonzero(verdicts))
     is_probability = analysis.evidence.kind == "probability"
     values = logit(scores.clip(1e-12, 1 - 1e-12)) if is_probability else scores
-    expected = expected_by_chance(values, max(FEWEST_IN_TAIL, min(int(TAIL * compared), 2 * size)))
     linked = analysis.labels[first] == analysis.labels[second]
+    tail = max(FEWEST_IN_TAIL, min(int(TAIL * compared), 2 * size))
+    expected = expected_by_chance(values, values[~linked], tail)
     listed = np.flatnonzero(linked | (np.arange(len(order)) < ALWAYS_LISTED))[: ALWAYS_LISTED + 2 * size]
     texts = Counter(analysis.knowledge.accounts.values())
     pairs = [
@@ -61,17 +62,17 @@ def closest_pairs(analysis: Analysis) -> Closest:
     return Closest(pairs, compared)
 
 
-def expected_by_chance(values: Floats, tail: int) -> Floats | None:
-    """For values in falling order, how many would reach each if all were strangers'.
+def expected_by_chance(values: Floats, strangers: Floats, tail: int) -> Floats | None:
+    """How many of the strangers' values should reach each of these. Both are in falling order.
 
-    The highest `tail` of them are taken to fall off exponentially. The rate comes from their median, which
-    a few true pairs hardly move; many make the answer too high, and so cautious.
+    The strangers' highest `tail` are taken to fall off exponentially. The rate comes from their median,
+    which a few true pairs among them hardly move.
     """
-    if len(values) < 2 * tail:
+    if len(strangers) < 2 * tail:
         return None
-    excess = values - values[tail]
-    halvings = excess / (np.median(excess[:tail]) + 1e-9)
+    excess = values - strangers[tail]
+    halvings = excess / (np.median(strangers[:tail]) - strangers[tail] + 1e-9)
     # The rate is itself uncertain, which makes the tail a Lomax one.
     certainty = tail / 2
     beyond = tail * (1 + halvings.clip(0) * np.log(2) / certainty) ** -certainty
-    return np.where(excess > 0, beyond, np.arange(1, len(values) + 1))
+    return np.where(excess > 0, beyond, np.searchsorted(-strangers, -values, "right"))

@@ -154,7 +154,7 @@ def _ratios(scores: Scores, sides: tuple[Side, Side], seed: int) -> tuple[list[f
             "may look alike for that alone, so the support is held to weak at most. Use a reference of the "
             "same genre, period and medium."
         )
-    return ratios.tolist(), warnings
+    return ratios.round(12).tolist(), warnings
 
 
 def _cautions(
