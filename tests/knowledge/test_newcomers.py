@@ -12,6 +12,7 @@ from invented import invented_texts, write_texts
 
 import samehand
 from samehand import SamehandError
+from samehand.cli.add import add
 from samehand.features.scan import SHORTEST, scan
 from samehand.questions import search
 
@@ -114,6 +115,22 @@ def test_a_result_without_texts_says_why_it_cannot_grow(result, tmp_path):
     for act in (samehand.load(tmp_path).search, samehand.load(tmp_path).add):
         with pytest.raises(SamehandError, match=r"saved without its texts.*--inputs"):
             act([TEXTS[12]])
+
+
+def test_an_add_that_fails_while_writing_leaves_the_old_result_whole(result, tmp_path, monkeypatch):
+    result.save(folder := tmp_path / "result")
+    files, write = {path.name: path.read_bytes() for path in folder.iterdir()}, Path.write_bytes
+
+    def fill_the_disk(path, data):
+        if data.startswith(b"PK"):  # the arrays, which come after the tables
+            raise OSError(28, "No space left on device")
+        return write(path, data)
+
+    new = write_texts(tmp_path / "new", TEXTS[11:13])
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    with pytest.raises(SamehandError, match="No space left"):
+        add(folder, [new], quiet=True)
+    assert {path.name: path.read_bytes() for path in folder.iterdir()} == files
 
 
 def test_the_commands_on_a_result_that_the_release_saved(tmp_path, samehand_command):

@@ -1,6 +1,7 @@
 """The answer to each of the user's questions, as words and a short table for the terminal and the page."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from samehand.core.analysis import Analysis
@@ -23,7 +24,7 @@ class Lead(NamedTuple):
     headline: str
     notes: list[str]
     header: tuple[str, ...]
-    rows: list[tuple[str, ...]]  # the first few
+    rows: Sequence[tuple[str, ...]]  # the first few
     more: int  # rows that were left out
 
     @property
