@@ -143,7 +143,8 @@ def scatter(overview: Overview, column: str | None) -> Picture:
 
 def colouring(overview: Overview, column: str | None) -> Colouring:
     if column is None:
-        titles = [group_title(overview.analysis, group) for group in range(MOST_CATEGORIES)]
+        groups = range(min(len(overview.analysis.groups), MOST_CATEGORIES))
+        titles = [group_title(overview.analysis, group) for group in groups]
         return Colouring(titles, _group_codes(overview), ordered=False)
     cells = columns_of(overview.analysis)[column]
     return categorise([cells[position] for position in overview.positions])
