@@ -7,11 +7,11 @@ probability of every iteration and keeping the most probable state, which tomoto
 """
 
 import argparse
-import os
 import time
 from pathlib import Path
 
 import tomotopy
+from corpora import locate
 
 from samehand.corpus.pan import list_problems
 from samehand.features.words import treebank_tokens
@@ -41,9 +41,7 @@ def main() -> None:
     parser.add_argument("--iterations", type=int, default=10_000)
     parser.add_argument("--prior", choices=PRIORS, default="sparse")
     asked = parser.parse_args()
-    if not asked.dataset and "SAMEHAND_DATA" not in os.environ:
-        parser.error("give a PAN data set, or set SAMEHAND_DATA")
-    problems = list_problems(asked.dataset or Path(os.environ["SAMEHAND_DATA"], "pan17-train"))
+    problems = list_problems(asked.dataset or locate("pan17-train"))
     prior, totals = PRIORS[asked.prior], {ours: 0.0, peer: 0.0}
     ours(Bags.of([["a", "a"]]), prior, 1)
     print(f"{'problem':12}{'tokens':>8}{'samehand s':>12}{'topics':>8}{'tomotopy s':>12}{'topics':>8}")

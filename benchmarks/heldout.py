@@ -1,199 +1,199 @@
-"""Held-out figures of the default method: its recipe, refitted without the texts that it is tested on.
+"""Held-out figures of the default method, as Markdown tables. Needs $SAMEHAND_DATA: see docs/data.md.
 
-python benchmarks/heldout.py $SAMEHAND_DATA build/heldout --suite build/suite --extremes build/extremes
+    python benchmarks/heldout.py build/folds fit
+    python benchmarks/heldout.py build/folds grid pan ablation
+    python benchmarks/heldout.py build/folds portfolio --reference --expect one
+    python benchmarks/heldout.py build/folds works --corpora 'novels_long_*' plays_de --cases 40
 
-Fold models are kept in the output folder, one file for each source, and are reused. Delete them to refit.
+fit       fit 0.json, 1.json and 2.json, each without one fold
+grid      by shape, size and text length, with and without an expectation
+pan       PAN's 2016 and 2017 training sets likewise, cut for F alone
+ablation  the grid and PAN with the prior alone, without the topic views, and with everything
+TRIAL     one of the questions in trials.py
 """
 
 import argparse
 import json
-import random
-import re
-from collections import defaultdict
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import filter as matching
+from functools import cache
 from pathlib import Path
 
-import numpy as np
+from blind import answer_blindly
+from cases import CASES, run_trial
+from corpora import CORPORA, FOLDS, PAN_SETS, SAME_BOOKS, fold_model, locate
+from grid import LENGTHS, PER_CELL, SIZES, Problem, draw_grid, read_pan
+from measures import COLUMNS, Figures, gather, means, measure
+from trials import TAKEN_BY, TRIALS
 
-from samehand.core.evidence import condense
-from samehand.corpus import Corpus, ReadOptions, from_texts, read_corpus
-from samehand.corpus.pan import list_problems
-from samehand.evaluation.metrics import average_precision, bcubed, calibration_error
-from samehand.pipeline.methods import parse_method
-from samehand.pipeline.steps import analyse
-from samehand.runtime.run import Run, single_threaded_blas
-from samehand.scoring.fusion.encoder import DEFAULT_ENCODER, Encoder
-from samehand.scoring.fusion.model import format_models
-from samehand.training import recipe
-from samehand.training.sources import read_pools
+import samehand
+from samehand.core.knowledge import EXPECTATIONS
+from samehand.pipeline.steps import regroup
 
-PROBLEMS = 9000
-PAN = ("pan17-train", "pan16-train")
-UNUSUAL = {"ten strangers": (10, 1), "one author of 30": (1, 30), "six authors of 12 each": (6, 12)}
-# Corpora that share their origin share a fold.
-FOLDS = (
-    ("fanfiction", "pan_en"),
-    ("blogs_en", "literature_ja", "novels_pl", "novels_de", "pan_nl"),
-    ("reviews_es", "novels_en", "sms_zh", "sms_en", "pan_gr"),
-)
+TOLD = {False: "", True: ", with `expect`"}
 
 
-@dataclass
-class Case:
-    corpus: Corpus
-    authors: np.ndarray
-    source: str
-    shape: str = ""
+@dataclass(frozen=True)
+class Setup:
+    folds: Path
+    corpora: tuple[str, ...]
+    seed: int
+    per_cell: int
+    method: str
 
 
-def training_pools(data):
-    paths = [*sorted((data / "corpora").glob("*.jsonl.gz")), *(data / name for name in PAN)]
-    return [pool for path in paths for pool in read_pools(path, ReadOptions())]
+@cache
+def problems(setup: Setup, name: str) -> list[Problem]:
+    return list(draw_grid(setup.corpora, setup.seed, setup.per_cell) if name == "grid" else read_pan(name))
 
 
-def outside(fold, examples):
-    return [example for example in examples if re.sub(".*/", "pan_", example.source) not in fold]
+@cache
+def answers(setup: Setup, name: str, *options: str) -> dict[bool, list[Figures]]:
+    """Each problem's figures, told its expectation or not. The texts are compared once for both."""
+    method = setup.method
+    for option in (*options, "caution=0") if name in PAN_SETS else options:
+        method += f"{',' if ':' in method else ':'}{option}"
+    figures: dict[bool, list[Figures]] = {told: [] for told in TOLD}
+    for problem in problems(setup, name):
+        plain = samehand.cluster(problem.texts, method=method, model=fold_model(setup.folds, problem.source))
+        analysis = plain._analysis
+        expecting = samehand.Result(regroup(analysis, replace(analysis.knowledge, expect=problem.expect)))
+        for told, result in ((False, plain), (True, expecting)):
+            figures[told].append(measure(problem.truth, result.labels, result.links(), result.author_range))
+    return figures
 
 
-def write_folds(examples, encoded, folder):
-    folder.mkdir(parents=True, exist_ok=True)
-    for fold in FOLDS:
-        models = recipe.fit_variants(outside(fold, examples), outside(fold, encoded), Run())
-        for source in fold:
-            (folder / f"{source}.json").write_bytes(format_models(models, {"without": fold}))
-
-
-def read_cases(dataset):
-    cases = []
-    for problem, about in zip(
-        list_problems(dataset), json.loads((dataset / "info.json").read_text()), strict=True
-    ):
-        corpus = problem.read()
-        author = {name: number for number, group in enumerate(problem.truth()) for name in group}
-        source = about.get("corpus", f"pan_{problem.language}")
-        cases.append(
-            Case(corpus, np.array([author[name] for name in corpus.ids]), source, about.get("shape", ""))
-        )
-    return cases
-
-
-def answer(cases, method, folder):
-    """Each case's analysis, by the model that saw nothing of its source."""
-    found = {}
-    for source in dict.fromkeys(case.source for case in cases):
-        own = [case for case in cases if case.source == source]
-        analyses = analyse(
-            [case.corpus for case in own], parse_method(method), Run(model=folder / f"{source}.json")
-        )
-        found |= dict(zip(map(id, own), analyses, strict=True))
-    return [found[id(case)] for case in cases]
-
-
-def same_pairs(values, analysis):
-    values = np.asarray(values)[analysis.scored]
-    return condense(values == values[:, None])
-
-
-def report(name, cases, analyses):
-    hits = [same_pairs(case.authors, analysis) for case, analysis in zip(cases, analyses, strict=True)]
-    rows = defaultdict(list)
-    for case, analysis, same in zip(cases, analyses, hits, strict=True):
-        low, high = analysis.grouping.author_range
-        row = (
-            bcubed(analysis.labels, case.authors)[0],
-            average_precision(same, analysis.scores, same.sum()) or 0,
-            np.mean(np.bincount(analysis.labels)[analysis.labels] > 1),
-            low <= len(set(case.authors)) <= high,
-            (high - low) / len(case.authors),
-        )
-        rows["all"].append(row)
-        rows[case.source].append(row)
-    hits, scores = np.concatenate(hits), np.concatenate([analysis.scores for analysis in analyses])
-    sure = hits[scores > 0.8]
-    print(f"\n{name}: ECE {calibration_error(hits, scores):.3f}; true above 0.8: {sure.sum()}/{len(sure)}")
-    print(f"  {'':14} problems      F    MAP grouped  range holds  width")
-    for source, values in rows.items():
-        print(
-            f"  {source:14} {len(values):8}",
-            "{:6.3f} {:6.3f} {:7.3f} {:12.3f} {:6.2f}".format(*np.mean(values, 0)),
-        )
-
-
-def unusual_cases(pools, authors, texts_each):
-    """Problems of a shape that the prior does not expect, from each corpus that can fill them."""
-    rng = random.Random(0)
-    for pool in pools:
-        for length in () if pool.source.startswith("pan") else (400, 1500, 5000):
-            stock = [[work[0][:length] for work in own if len(work[0]) > length / 2] for own in pool.authors]
-            if len(stock := [own for own in stock if len(own) >= texts_each]) >= authors:
-                texts = [text for own in rng.sample(stock, authors) for text in rng.sample(own, texts_each)]
-                yield Case(
-                    from_texts(range(len(texts)), texts), np.arange(len(texts)) // texts_each, pool.source
-                )
-
-
-def same_film_cases(data, count=40):
-    """Six reviewers who each reviewed four of the same few films, with each text's film."""
-    corpus, rng = read_corpus([data / "corpora" / "reviews_es.jsonl.gz"]), random.Random(0)
-    by_author = defaultdict(dict)
-    for position, (author, film) in enumerate(
-        zip(corpus.metadata["author"], corpus.metadata["topic"], strict=True)
-    ):
-        by_author[author][film] = position
-    prolific = [own for own in by_author.values() if len(own) >= 20]
-    for _ in range(count):
-        chosen = rng.sample(prolific, 6)
-        reviewers = {
-            film: sum(film in own for own in chosen) + rng.random() for own in chosen for film in own
-        }
-        positions = [own[film] for own in chosen for film in sorted(own, key=reviewers.get)[-4:]]
-        picked = corpus.select(positions)
-        yield Case(
-            replace(picked, texts=tuple(text[:1500] for text in picked.texts)),
-            np.arange(24) // 4,
-            "reviews_es",
-        )
-
-
-def report_films(method, cases, analyses):
-    shares = []
-    for case, analysis in zip(cases, analyses, strict=True):
-        author, film = same_pairs(case.authors, analysis), same_pairs(case.corpus.metadata["topic"], analysis)
-        if (film & ~author).any():
-            shares.append(np.mean(analysis.scores[film & ~author, None] > analysis.scores[author & ~film]))
-    print(f"\n{method}: a same-film pair outranks a same-author pair {np.mean(shares):.1%} of the time")
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("folds", type=Path)
-    parser.add_argument("--suite", type=Path, required=True)
-    parser.add_argument("--extremes", type=Path, required=True)
-    parser.add_argument("--methods", nargs="+", default=["fusion", "fusion:topic=off"])
-    arguments = parser.parse_args()
-    pools, run = training_pools(arguments.data), Run()
-    if not (arguments.folds / f"{FOLDS[-1][-1]}.json").exists():
-        with single_threaded_blas():
-            neural = "fusion-neural" in arguments.methods
-            encoded = recipe.draw_encoded(pools, Encoder(DEFAULT_ENCODER), run) if neural else []
-            write_folds(recipe.draw_examples(pools, PROBLEMS, run), encoded, arguments.folds)
-
-    extremes = read_cases(arguments.extremes)
-    sets = {
-        "suite": read_cases(arguments.suite),
-        **{name: read_cases(arguments.data / name) for name in PAN},
-        **{shape: [case for case in extremes if case.shape == shape] for shape in ("strangers", "single")},
-        **{name: list(unusual_cases(pools, *shape)) for name, shape in UNUSUAL.items()},
+def by_shape(drawn: Sequence[Problem], figures: Sequence[Figures]) -> dict[str, Figures]:
+    """With `all`, in which the shapes weigh the same, though some have fewer problems."""
+    shapes = {
+        shape: means(row for problem, row in zip(drawn, figures, strict=True) if problem.shape == shape)
+        for shape in dict.fromkeys(problem.shape for problem in drawn)
     }
-    films = list(same_film_cases(arguments.data))
-    for method in arguments.methods:
-        for name, cases in sets.items():
-            if method != "fusion-neural" or name == "pan17-train":  # encoding the others takes an hour
-                report(f"{method} on {name}", cases, answer(cases, method, arguments.folds))
-        if method != "fusion-neural":
-            report_films(method, films, answer(films, method, arguments.folds))
+    return shapes | {"all": means(shapes.values())}
+
+
+def show(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row), "|")
+    print(flush=True)
+
+
+def show_figures(title: str, table: dict[str, Figures]) -> None:
+    rows = ([name, *(row.get(column, "") for column in COLUMNS)] for name, row in table.items() if row)
+    show([title, *COLUMNS], rows)
+
+
+def report_grid(setup: Setup) -> None:
+    drawn = problems(setup, "grid")
+    for told, figures in answers(setup, "grid").items():
+        table, marked = by_shape(drawn, figures), list(zip(drawn, figures, strict=True))
+        for sizes in SIZES:
+            table[f"{sizes[0]} to {sizes[-1]} texts"] = means(f for p, f in marked if len(p.texts) in sizes)
+        for length in LENGTHS:
+            table[f"{length:,} characters"] = means(f for p, f in marked if p.length == length)
+        show_figures(f"the grid of {len(drawn)}{TOLD[told]}", table)
+
+
+def report_pan(setup: Setup) -> None:
+    table = {f"`{name}`{TOLD[told]}": means(answers(setup, name)[told]) for name in PAN_SETS for told in TOLD}
+    show_figures(f"`{setup.method}`, cut for F", table)
+
+
+def report_ablation(setup: Setup) -> None:
+    for name in ("grid", *PAN_SETS):
+        drawn, table = problems(setup, name), {}
+        for told, suffix in TOLD.items():
+            variants = {
+                "the prior alone, at best": answer_blindly(drawn, told),
+                "`topic=off`": answers(setup, name, "topic=off")[told],
+                "everything": answers(setup, name)[told],
+            }
+            table |= {variant + suffix: by_shape(drawn, rows)["all"] for variant, rows in variants.items()}
+        show_figures(name, table)
+
+
+def report_trial(name: str, setup: Setup, cases: int, options: dict) -> None:
+    values = gather(run_trial(TRIALS[name], setup.corpora, setup.folds, cases, setup.seed, **options))
+    if not values:
+        sys.exit(f"These corpora cannot fill the trial '{name}'. Name others with --corpora.")
+    table = {figure: (sum(own) / len(own), len(own)) for figure, own in sorted(values.items())}
+    if "cost, same" in table and "cost, different" in table:
+        costs, counts = zip(table.pop("cost, same"), table.pop("cost, different"), strict=True)
+        table["Cllr"] = sum(costs) / 2, sum(counts)
+    title = ", ".join([name, *(key if own is True else f"{key} `{own}`" for key, own in options.items())])
+    show([title, "mean", "cases"], ([figure, *row] for figure, row in table.items()))
+
+
+def fit(setup: Setup, recipe: list[str]) -> None:
+    labelled = [str(locate(name)) for name in (*setup.corpora, *PAN_SETS) if name not in SAME_BOOKS]
+    setup.folds.mkdir(parents=True, exist_ok=True)
+    for fold in FOLDS:
+        output = str(fold_model(setup.folds, fold.sources[0]))
+        command = ["-m", "samehand.training.rebuild", *labelled, "--without", *fold.sources, "-o", output]
+        print("python", shlex.join(command + recipe), flush=True)
+        if subprocess.run([sys.executable, *command, *recipe]).returncode:
+            sys.exit(f"{output} could not be fitted.")
+
+
+def check_held_out(folder: Path) -> None:
+    for fold in FOLDS:
+        path = fold_model(folder, fold.sources[0])
+        if not path.is_file():
+            sys.exit(f"{path} does not exist. Run 'heldout.py {folder} fit' first.")
+        fitted_on = json.loads(path.read_bytes()).get("card", {}).get("sources", ())
+        if seen := [source for source in fold.sources if source in fitted_on]:
+            sys.exit(f"{path} was fitted on {', '.join(seen)}, which it must not have seen. Fit it again.")
+
+
+REPORTS = {"grid": report_grid, "pan": report_pan, "ablation": report_ablation}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("folds", type=Path, help="the folder of fold models")
+    add("what", nargs="+", choices=["fit", *REPORTS, *TRIALS], metavar="WHAT", help="%(choices)s")
+    add("--corpora", nargs="+", metavar="NAME", help="names or patterns; by default, all but the checks")
+    add("--seed", type=int, default=0, help="of the grid and the trials")
+    add("--method", help="fusion or fusion-neural, with any options")
+    add("--per-cell", type=int, default=PER_CELL, help="grid: problems of each shape, size and length")
+    add("--cases", type=int, default=CASES, help="trials: how many")
+    add("--expect", choices=EXPECTATIONS, help="trials: passed to samehand")
+    add("--reference", action="store_true", help="attribution, portfolio: give 24 texts by 12 other people")
+    add("--recipe", type=shlex.split, default=[], help="fit: more options, as in '--steps 2000'")
+    asked = parser.parse_args()
+
+    corpora = set() if asked.corpora else set(CORPORA)
+    for pattern in asked.corpora or ():
+        if not (found := matching([*CORPORA, *SAME_BOOKS], pattern)):
+            parser.error(f"no corpus is called {pattern}; there are {', '.join([*CORPORA, *SAME_BOOKS])}")
+        corpora.update(found)
+    options = {option: value for option in TAKEN_BY if (value := getattr(asked, option))}
+    for name in asked.what:
+        for option in options:
+            if not (TRIALS.get(name) in TAKEN_BY[option] or (option == "method" and name in REPORTS)):
+                parser.error(f"{name} takes no --{option}")
+
+    setup = Setup(asked.folds, tuple(sorted(corpora)), asked.seed, asked.per_cell, asked.method or "fusion")
+    for name in asked.what:
+        if name == "fit":
+            fit(setup, asked.recipe)
+            continue
+        check_held_out(setup.folds)
+        if name in REPORTS:
+            REPORTS[name](setup)
+        else:
+            report_trial(name, setup, asked.cases, options)
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except samehand.SamehandError as error:
+        sys.exit(str(error))

@@ -1,11 +1,11 @@
 """Do the report's highlights carry the score? Needs $SAMEHAND_DATA. Prints the table in docs/report.md."""
 
-import os
 import random
 import sys
 from pathlib import Path
 
 import numpy as np
+from corpora import locate
 
 import samehand
 
@@ -13,7 +13,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from report.deletion import losses
 
 rng, found = random.Random(0), []
-for problem in sorted(Path(os.environ["SAMEHAND_DATA"], "pan17-train").glob("problem*"))[::3]:
+for problem in sorted(locate("pan17-train").glob("problem*"))[::3]:
     texts = {path.name: path.read_text(encoding="utf-8") for path in sorted(problem.iterdir())}
     found.append(losses(texts, [link[:2] for link in samehand.cluster(texts).links(top=3)], rng))
 for name, marked, chance in zip(("views' terms", "final score"), *np.concatenate(found, axis=2), strict=True):

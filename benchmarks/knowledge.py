@@ -2,14 +2,11 @@
 
     python benchmarks/knowledge.py [PART...] [--folds DIR]      the texts are under $SAMEHAND_DATA
 
-DIR holds pan_en.json, pan_nl.json and pan_gr.json: models fitted without the PAN texts of that language.
+DIR holds the fold models that `heldout.py DIR fit` writes.
 Without it the `answers` figures are not held out. The shipped model has seen none of the other texts.
 """
 
 import argparse
-import gzip
-import json
-import os
 import random
 import time
 from collections import defaultdict
@@ -18,34 +15,29 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
+from corpora import fold_model, locate, rows
 
 import samehand
 from samehand.core.knowledge import NOBODY
 from samehand.corpus.pan import list_problems
 from samehand.evaluation.metrics import bcubed
 
-DATA = Path(os.environ.get("SAMEHAND_DATA", "data"))
 SHARE = 0.12
 DRAWS = 5
-
-
-def rows(name: str) -> list[dict[str, str]]:
-    with gzip.open(DATA / name) as lines:
-        return [json.loads(line) for line in lines]
 
 
 @cache
 def bloggers() -> list[list[str]]:
     posts = defaultdict(list)
-    for row in rows("scale/blogs_25k.jsonl.gz"):
+    for row in rows("scale/blogs_25k"):
         posts[row["author"]].append(row["text"])
     return [texts for texts in posts.values() if len(set(texts)) == len(texts) >= 12]
 
 
 def answers(folds: Path | None) -> None:
     found = defaultdict(list)
-    for number, problem in enumerate(list_problems(DATA / "pan17-train")):
-        model = folds and folds / f"pan_{problem.language}.json"
+    for number, problem in enumerate(list_problems(locate("pan17-train"))):
+        model = folds and fold_model(folds, f"pan17-train/{problem.language}")
         plain = samehand.cluster(problem.dataset / problem.folder, model=model, jobs=1)
         author = {document: label for label, group in enumerate(problem.truth()) for document in group}
         truth = np.array([author[document] for document in plain.ids])
@@ -73,7 +65,7 @@ def answers(folds: Path | None) -> None:
 
 
 def federalist() -> None:
-    papers = rows("federalist.jsonl.gz")
+    papers = rows("federalist")
     known = {paper["id"]: paper["author"] for paper in papers if paper["status"] == "known"}
     result = samehand.cluster({paper["id"]: paper["text"] for paper in papers}, known=known, jobs=1)
     disputed = [result.attribution[paper["id"]] for paper in papers if paper["status"] == "disputed"]

@@ -10,13 +10,14 @@ import csv
 import gzip
 import io
 import json
-import os
 import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+
+from corpora import rows
 
 from samehand.corpus import read_corpus
 from samehand.corpus.cleaning import clean
@@ -28,11 +29,11 @@ PARAGRAPHS = 200  # of about 400 characters, at the smaller size
 LEGACY = {
     "controls/el": ("cp1253", "iso8859-7"),
     "controls/nl": ("cp1252",),
-    "corpora/reviews_es": ("cp1252", "mac-roman"),
-    "corpora/novels_de": ("cp1252", "cp850"),
-    "corpora/novels_pl": ("cp1250", "iso8859-2"),
-    "corpora/literature_ja": ("cp932", "euc_jp"),
-    "corpora/sms_zh": ("gbk",),
+    "reviews_es": ("cp1252", "mac-roman"),
+    "novels_de": ("cp1252", "cp850"),
+    "novels_pl": ("cp1250", "iso8859-2"),
+    "literature_ja": ("cp932", "euc_jp"),
+    "sms_zh": ("gbk",),
 }
 
 
@@ -58,8 +59,7 @@ WRITERS: dict[str, Callable[[list[str]], bytes]] = {
 
 
 def texts_of(name: str) -> list[str]:
-    with gzip.open(Path(os.environ["SAMEHAND_DATA"], f"{name}.jsonl.gz")) as lines:
-        return [json.loads(line)["text"] for line in lines]
+    return [row["text"] for row in rows(name)]
 
 
 def seconds_to_read(path: Path) -> float:
@@ -72,7 +72,7 @@ def seconds_to_read(path: Path) -> float:
 
 
 def measure_growth(folder: Path) -> None:
-    prose = (clean(text[:400]).encode("cp1252", "ignore") for text in texts_of("corpora/reviews_es"))
+    prose = (clean(text[:400]).encode("cp1252", "ignore") for text in texts_of("reviews_es"))
     paragraphs = [text.decode("cp1252") + "." for text in prose]
     print(f"{'file':14} {'1x (s)':>8} {'10x (s)':>8} {'ratio':>6}")
     for name, write in WRITERS.items():

@@ -6,7 +6,6 @@ Each side is a process of its own, timed from its start to its end, with the sam
 """
 
 import argparse
-import gzip
 import json
 import os
 import subprocess
@@ -15,6 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
+
+from corpora import locate, rows
 
 PEER = """
 import gzip, json, sys
@@ -56,16 +57,11 @@ def run_cluster(table, jobs, *more):
     return run_python("-m", "samehand", "cluster", table, "--text-column", "text", "--jobs", jobs, *more)
 
 
-def warm_up(folder, rows):
+def warm_up(folder, posts):
     """Compile the kernels."""
     table = folder / "few.jsonl"
-    table.write_text("".join(json.dumps({"text": row["text"][:300]}) + "\n" for row in rows[:2100]))
+    table.write_text("".join(json.dumps({"text": row["text"][:300]}) + "\n" for row in posts[:2100]))
     run_cluster(table, 1, "--quiet", "-o", folder / "few")
-
-
-def read_rows(name):
-    with gzip.open(Path(os.environ["SAMEHAND_DATA"]) / f"{name}.jsonl.gz") as lines:
-        return [json.loads(line) for line in lines]
 
 
 def describe(result, authors):
@@ -91,17 +87,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     jobs = parser.parse_args().jobs
-    table = Path(os.environ["SAMEHAND_DATA"]) / "scale/blogs_25k.jsonl.gz"
-    rows = read_rows("scale/blogs_25k")
+    table = locate("scale/blogs_25k")
+    posts = rows("scale/blogs_25k")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        warm_up(folder, rows)
+        warm_up(folder, posts)
         ours, peer = run_cluster(table, jobs, "-o", folder / "out"), run_python("-c", PEER, table, jobs)
         print(f"samehand: {ours}\npeer:     {peer}")
         print(f"ratio to the peer: {ours.wall / peer.wall:.2f} wall, {ours.cpu / peer.cpu:.2f} CPU")
         import samehand
 
-        print(describe(samehand.load(folder / "out"), [row["author"] for row in rows]))
+        print(describe(samehand.load(folder / "out"), [row["author"] for row in posts]))
 
 
 if __name__ == "__main__":

@@ -15,14 +15,15 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from scale import read_rows, run_cluster, warm_up
+from corpora import rows
+from scale import run_cluster, warm_up
 
 RUN = 40  # characters
 
 
-def generate(rows, count, characters, path):
+def generate(blogs, count, characters, path):
     rng, posts = random.Random(0), defaultdict(list)
-    for row in rows:
+    for row in blogs:
         posts[row["author"]].append(row["text"])
     sources = [" ".join(texts) for texts in posts.values()]
     authors = [
@@ -32,7 +33,7 @@ def generate(rows, count, characters, path):
     with path.open("w") as table:
         for _ in range(count):
             own, words = rng.choice(authors)
-            length = characters * rng.uniform(0.5, 1.5) if characters else len(rng.choice(rows)["text"])
+            length = characters * rng.uniform(0.5, 1.5) if characters else len(rng.choice(blogs)["text"])
             parts = []
             while length > 0:
                 source = own if rng.random() < 0.5 else rng.choice(sources)
@@ -50,12 +51,12 @@ def main():
     parser.add_argument("--characters", type=int, help="the mean length; by default, that of the posts")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
-    rows, costs = read_rows("scale/blogs_25k"), []
+    blogs, costs = rows("scale/blogs_25k"), []
     for size in arguments.sizes:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            warm_up(folder, rows)
-            generate(rows, size, arguments.characters, folder / "generated.jsonl")
+            warm_up(folder, blogs)
+            generate(blogs, size, arguments.characters, folder / "generated.jsonl")
             costs.append(
                 cost := run_cluster(folder / "generated.jsonl", arguments.jobs, "-o", folder / "out")
             )
