@@ -25,7 +25,7 @@ def test_help_imports_nothing_heavy():
 
 def test_cluster_then_evaluate(samehand_command, tmp_path):
     folder, out, truth = write_texts(tmp_path / "texts", TEXTS), tmp_path / "out", tmp_path / "truth.csv"
-    summary = samehand_command("cluster", folder, "-o", out).stdout
+    summary = samehand_command("cluster", folder, "-o", out, cwd=tmp_path).stdout  # as a process
     assert "3 groups" in summary and "90% range" in summary and "text011.txt" in summary
     rows = list(csv.DictReader((out / "clusters.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert [int(row["cluster"]) for row in rows] == AUTHORS
