@@ -111,11 +111,16 @@ def test_near_copies_are_one_set_and_leave_no_passage(copy):
 
 def test_answers_on_a_long_form_are_not_copies_but_a_copied_answer_is():
     answers = [f"{TEXTS[0]} {words(text, 0, 30)}" for text in TEXTS[1:7]]
-    shared = find_shared([*answers, answers[2] + " indeed"])
+    shared = find_shared([*answers, answers[2] + " indeed", TEXTS[0]])  # the last is the blank form
     assert shared.copies == ((2, 6),)
     assert [shared.own_words(n, text) for n, text in enumerate(answers)] == [
         words(t, 0, 30) for t in TEXTS[1:7]
     ]
+
+
+def test_several_edited_copies_are_one_set():
+    drafts = [TEXTS[0], edited(TEXTS[0], 25), edited(TEXTS[0], 31), f"{TEXTS[0]} Sent on by a friend."]
+    assert [sorted(copies) for copies in find_shared([*drafts, *TEXTS[1:]]).copies] == [[0, 1, 2, 3]]
 
 
 def test_a_flood_of_form_letters_is_one_set():

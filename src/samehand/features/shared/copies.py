@@ -8,8 +8,12 @@ from samehand.core.arrays import Array, Floats, Ints, components
 from samehand.features.shared.shingles import TEXT_MASK, batches, mix, owners_of, shingle
 
 LEAST_SHARE = 0.7  # of each of two near-copies is in the other
+SHORT_SHINGLE = 20  # letters, about four words: between two texts only, so short a match is seldom chance
 LEAST_INTACT = 0.15  # of a near-copy's shingles; changing a word in five leaves more than this
-OWN_SENTENCE = 60  # letters in a row that the other text lacks
+# Answers on one form also share most of their words. But many texts have those, and add their own sentences.
+FORM_SPREAD = 2.5  # texts with the shared words, on average: more than the pair itself
+OWN_SENTENCE = 80  # letters in a row that the other text lacks; edits seldom leave so long a gap
+LEAST_ANSWER = 0.05  # of a text, in such sentences
 MOST_VOTES = 8_000_000  # keys, to bound the memory; they are sorted by hash, so the first are a fair sample
 
 
@@ -23,8 +27,7 @@ def find_originals(texts: Sequence[str], keys: Array, counts: Ints, letters: Int
     copied = np.zeros(len(pairs), dtype=bool)
     for batch in batches(letters[pairs].sum(axis=1)):
         share, own = _overlap([texts[text] for text in pairs[batch].ravel().tolist()])
-        # Answers on one form also share most of their words, but many have those, and each adds its own.
-        is_form = (spread[batch] > 2.5) & (own >= OWN_SENTENCE)
+        is_form = (spread[batch] > FORM_SPREAD) & (own >= LEAST_ANSWER)
         copied[batch] = (share >= LEAST_SHARE) & ~is_form
     return components(len(texts), *pairs[copied].T)
 
@@ -46,9 +49,9 @@ def _likeliest_partners(keys: Array, count: int) -> tuple[Ints, Ints, Floats]:
     return later[best], earlier[best], np.bincount(pair_of)[best] / votes[best]
 
 
-def _overlap(texts: Sequence[str]) -> tuple[Floats, Ints]:
-    """For texts taken two by two, the lesser of each one's share in the other, and longest own stretch."""
-    found, sides = shingle(texts), np.uint64(1)
+def _overlap(texts: Sequence[str]) -> tuple[Floats, Floats]:
+    """For texts taken two by two: the lesser share that is in the other, and the greater in own sentences."""
+    found, sides = shingle(texts, SHORT_SHINGLE), np.uint64(1)
     numbers, letters = found.texts.astype(np.uint64), found.letters
     keys = (found.hashes + mix(numbers >> sides)) & ~sides | numbers & sides
     runs = found.runs(np.flatnonzero(np.isin(keys ^ sides, keys, kind="sort")))
@@ -57,5 +60,6 @@ def _overlap(texts: Sequence[str]) -> tuple[Floats, Ints]:
     # Between the edges of texts and runs, in order, every second stretch is a text's own.
     edges = np.sort(np.concatenate([starts, ends, letters[runs.first], letters[runs.stop]]))
     firsts = np.arange(len(texts)) + np.searchsorted(runs.texts, np.arange(len(texts)))
-    own = np.maximum.reduceat(edges[1::2] - edges[::2], firsts)
-    return share.reshape(-1, 2).min(axis=1), own.reshape(-1, 2).min(axis=1)
+    stretches = edges[1::2] - edges[::2]
+    own = np.add.reduceat(stretches * (stretches >= OWN_SENTENCE), firsts) / (ends - starts)
+    return share.reshape(-1, 2).min(axis=1), own.reshape(-1, 2).max(axis=1)

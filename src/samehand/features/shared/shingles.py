@@ -60,7 +60,7 @@ class Shingles:
         )
 
 
-def shingle(texts: Sequence[str]) -> Shingles:
+def shingle(texts: Sequence[str], length: int = SHINGLE) -> Shingles:
     tokens = tokenise(texts)
     words = np.flatnonzero(tokens.kinds >= LOWER)
     bounds, hashes = np.searchsorted(words, tokens.text_starts), tokens.hashes[words].astype(np.uint64)
@@ -70,7 +70,7 @@ def shingle(texts: Sequence[str]) -> Shingles:
     )
     letters = np.r_[0, np.cumsum(np.where(unspaced, unspaced, sizes))]
     owners = np.repeat(np.arange(len(texts)), np.diff(bounds))
-    stop = np.searchsorted(letters, letters[:-1] + SHINGLE)
+    stop = np.searchsorted(letters, letters[:-1] + length)
     first = np.flatnonzero(stop <= bounds[1:][owners])
     stop = stop[first]
     # The sum of the hashes of each pair of neighbours: it heeds the order, and running sums give any length.
