@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # uv installs the test tools in a fifth of pip's time, and can pick the lowest versions.
 INSTALL := $(BIN)/uv pip install --quiet
-PYTEST := pytest -n auto --dist loadfile
+# Each worker starts on one stretch of the tests, so that few kernels are compiled by both.
+PYTEST := pytest -n auto --dist worksteal
 
 # Without stored bytecode, every process that a test starts would compile NumPy and Numba's sources again.
 unexport PYTHONDONTWRITEBYTECODE
