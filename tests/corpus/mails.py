@@ -25,6 +25,7 @@ UNDER = [
     f"пн, 3 мар. 2025 г. в 10:02, Боб <bob@example.org>:\n\n> {THEIRS}",
     f"2025年3月3日(月) 10:02 Bob <bob@example.org>:\n\n> {THEIRS}",
     f"Bob <bob@example.org> ezt írta (időpont: 2025. márc. 3., H, 10:02):\n\n> {THEIRS}",
+    f"On Mar 3, 2025, at 10:02 AM, Bob Ash wrote:\n\n{THEIRS}",
     f"Bob Ash writes:\n> {THEIRS}",
     f"Quoting Bob <bob@example.org>:\n> {THEIRS}",
     "Sent from my iPhone",
@@ -57,12 +58,19 @@ LIKE_THEM = [
     "Thanks,\nthat helps a lot\nsee you there",
     "Best\nof all was the soup.",
     "Thanks!\nIt came today.\nIt fits.",
+    "On 6 June 1944 at 06:30 the captain wrote:\nWe sail.\nSo they did.",
+    "This email is confidential, and intended only for you.\nWe are moving.",
+    "This report is confidential and copying is prohibited.\nSo keep it safe.",
+    "To unsubscribe, write to bob@example.org and ask.\nHe is slow.\nBut he answers.\nSo wait.\nOr ring.",
+    "Thanks!\nSee you Monday",
+    "---\nPart Two\nIt rained.",
     ">50 people came.\nNobody left.",
 ]
 
 BETWEEN = {
     "On 3 March, Bob wrote:\n> Late?\nVery.\n> Cold?\nNo.": "Very.\nNo.",
     "As the old harbour master wrote:\n> No ferry.\nQuite.": "As the old harbour master wrote:\nQuite.",
+    "My aunt wrote:\n> No ferry.": "My aunt wrote:",
     "We sailed in 1999.\nBob wrote:\n> When?": "We sailed in 1999.",
     "No.\n\nRegards,\nAnn Lee\nHead of Harbours\n555 0100": "No.\nRegards,",
     "No.\n\nMit freundlichen Grüßen\nann\n\nPS bring a coat": "No.\nMit freundlichen Grüßen\nPS bring a coat",

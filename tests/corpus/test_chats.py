@@ -43,7 +43,12 @@ def test_whatsapp_keeps_only_what_was_typed(read_file, line, own):
 
 def test_a_diary_with_time_stamps_is_no_chat(read_file):
     diary = f"{ANDROID}Woke late.\n{ANDROID}To do: nothing.\n{ANDROID}Slept."
-    assert read_file("a.txt", diary).texts == (diary,)
+    corpus = read_file("a.txt", diary)
+    assert (corpus.texts, corpus.formats) == ((diary,), ("text",))
+    assert (
+        read_file("b.txt", "14/03/2024\tIt was late.\n15/03/2024\tIt was not.", text_column="2").texts[1]
+        == "It was not."
+    )
 
 
 def test_accounts_outlast_their_names(read_folder):

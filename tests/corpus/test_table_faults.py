@@ -97,6 +97,11 @@ def test_a_short_row_keeps_its_text(read_file):
     assert "3 data rows with fewer cells than the header (2, 3, 4)" in corpus.warnings[0]
 
 
+def test_a_short_row_does_not_hide_the_separator(read_file):
+    table = delimited([["Wer", "Ort", "Antwort"], ["Al", "Hull", A], ["Bo", B], ["Cy", "Leeds", C]])
+    assert read_file("a.csv", table).texts == read_file("b.csv", f"```csv\n{table}```").texts == ANSWERS
+
+
 @pytest.mark.parametrize("orient", ["columns", "index", "split", "table", "records", "values"])
 @pytest.mark.parametrize("index", [None, ["x", "y", "z"]])
 def test_pandas_layouts_need_no_usual_names(read_file, orient, index):

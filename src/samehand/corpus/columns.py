@@ -79,7 +79,7 @@ def chosen(table: Table, name: str, flag: str) -> str:
 
 def text_column(table: Table, by_name_only: bool) -> str:
     """The column called `text`, or else the one column that holds prose."""
-    lengths = {name: prose_length(cells) for name, cells in table.columns.items()}
+    lengths = {name: prose_length(table.of_whole_rows(name)) for name in table.columns}
     plain = [name for name in lengths if fold(re.sub(r" \(\d+\)$", "", name)) in _TEXT]
     if len(plain) == 1:
         return plain[0]

@@ -49,7 +49,10 @@ def kind_of(source: Source, table_expected: bool = False) -> Format:
             raise Unreadable(f"{cause}. Get a fresh copy, or correct its name")
         return named
     hinted = next((kind for kind in _HINTS if re.match(kind.hint, head)), None)
-    return hinted or FORMATS[_text_kind(source, head, table_expected) if source.given else "text"]
+    if hinted and hinted.name != "whatsapp":  # a table, too, may start with a date
+        return hinted
+    plain = FORMATS[_text_kind(source, head, table_expected) if source.given else "text"]
+    return hinted if hinted and not plain.table else plain
 
 
 def _start(source: Source) -> bytes:

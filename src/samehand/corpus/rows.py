@@ -12,9 +12,11 @@ from samehand.corpus.formats.chats import as_messages
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.source import Source
+from samehand.corpus.splitting import count_words
 from samehand.corpus.table import Table
 from samehand.corpus.tables import as_typed
 
+_LABEL = 10  # characters in a name or a date, which count for nothing as prose
 _FEWEST_ROWS = 3  # a sheet with fewer is likelier to be notes on the data
 
 
@@ -62,15 +64,16 @@ def _mend_short_rows(table: Table, text: str) -> None:
     if not table.short_rows:
         return
     cells, place = list(table.columns.values()), list(table.columns).index(text)
-    usual = [columns.prose_length(column) for column in cells]
+    usual = [columns.prose_length(table.of_whole_rows(name)) for name in table.columns]
     for row, width in table.short_rows.items():
         lacking = len(cells) - width
         found = max(range(max(0, place - lacking), place + 1), key=lambda c: len(cells[c][row]))
         # It is the text if it is nearer in length to the texts than to the other cells of its column.
+        cell = cells[found][row]
         if (
             found < place
-            and " " in (cell := cells[found][row])
-            and len(cell) ** 2 > usual[found] * usual[place]
+            and count_words(cell) > 1
+            and len(cell) ** 2 > max(usual[found], _LABEL) * usual[place]
         ):
             shifted = [""] * (place - found) + [column[row] for column in cells[found:]]
             for column, moved in zip(cells[found:], shifted, strict=False):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from samehand.core.corpus import storable
 from samehand.corpus.batch import Batch
+from samehand.corpus.tables import as_typed
 
 SENDER = "sender"  # the metadata column
 
@@ -13,7 +14,7 @@ def name_senders(batches: Iterable[Batch]) -> None:
     """Put names in place of accounts. One who was renamed stays one, and two of one name stay two."""
     chats = [batch for batch in batches if batch.senders]
     names = {
-        storable(account): storable(name)
+        as_typed(account): as_typed(storable(name))
         for batch in chats
         for account, name in batch.senders.items()
         if name

@@ -27,6 +27,13 @@ class Table:
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
 
+    def of_whole_rows(self, name: str) -> list[str]:
+        """The cells that surely belong to this column."""
+        cells = self.columns[name]
+        if not 0 < len(self.short_rows) < len(cells):
+            return cells
+        return [cell for row, cell in enumerate(cells) if row not in self.short_rows]
+
 
 def is_blank(row: Row) -> bool:
     return not any(cell and not cell.isspace() for cell in row)

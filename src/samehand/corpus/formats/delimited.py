@@ -16,6 +16,7 @@ from samehand.corpus.table import Table, from_rows, is_blank
 
 SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"  # for a table of one column
+_ENDINGS = (["\x1a"], ["```"])  # DOS's end of file, and the end of a pasted block
 _MOST, _NEARLY_ALL = 0.5, 0.9  # of the rows have the header's width, if the separator is the right one
 
 
@@ -56,7 +57,7 @@ def _rows(lines: Iterable[str], separator: str, quoting: dict[str, Any]) -> Iter
     start = 1
     try:
         for row in reader:
-            if row not in (["\x1a"], ["```"]):  # DOS's end of file, and the end of a pasted block
+            if row not in _ENDINGS:
                 yield row
             start = reader.line_num + 1
     except csv.Error as error:
@@ -71,7 +72,7 @@ def _find_separator(lines: Callable[[], Iterable[str]], sought: Sought) -> str:
         head: list[Sequence[str]] = []
         with suppress(csv.Error):
             rows = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
-            head += islice((row for row in rows if not is_blank(row)), HEAD_ROWS)
+            head += islice((row for row in rows if not is_blank(row) and row not in _ENDINGS), HEAD_ROWS)
         if not head:
             return 0, False, 0, 0
         header, *body = head[find_header(head, sought) :]

@@ -27,7 +27,7 @@ _ENVELOPE = re.compile(
     r"(?:ï»¿)?From (?:\S+|\S.{0,200} (?:\d\d?:\d\d.{0,20} \d{4}|\d{4} \d\d?:\d\d).{0,20})\s*"
 )
 _HEADER = re.compile(r"[\w-]+:")
-_DIGEST_BREAK = re.compile(rb"\n(?:-{30}|-{70})\r?\n\s*\n(?=[\w-]+: )")  # RFC 1153
+_DIGEST_BREAK = re.compile(rb"\n(?:-{30}|-{70}) *\r?\n\s*\n(?=[\w-]+: )")  # RFC 1153
 
 
 def read_eml(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
@@ -68,7 +68,7 @@ def _messages(lines: Iterable[str], encoding: str) -> Iterator[bytes]:
 def _read_messages(name: str, messages: Iterable[bytes], decoder: Decoder) -> Batch:
     batch = Batch(metadata={header: [] for header in (*_HEADERS, SENDER)}, format="mail")
     try:
-        for message in (one for data in messages for one in _undigested(email.message_from_bytes(data))):
+        for message in (one for data in messages for one in _undigested(_parsed(data))):
             bodies = []
             for part in _text_parts(message, batch):
                 text, batch.encoding = decoder.decode(name, _payload(part), part.get_content_charset())
@@ -83,6 +83,11 @@ def _read_messages(name: str, messages: Iterable[bytes], decoder: Decoder) -> Ba
     return batch
 
 
+def _parsed(data: bytes) -> Message:
+    """Old Macs end their lines with CR, which quoted-printable does not know."""
+    return email.message_from_bytes(data if b"\n" in data else data.replace(b"\r", b"\n"))
+
+
 def _undigested(message: Message) -> list[Message]:
     """A list's digest is many people's mails."""
     digest = next((part for part in _own_parts(message) if part.get_content_subtype() == "digest"), None)
@@ -93,7 +98,7 @@ def _undigested(message: Message) -> list[Message]:
         return [message]
     pieces = _DIGEST_BREAK.split(_payload(message))[1:]
     mails = [
-        email.message_from_bytes(re.split(rb"\n-{30}\r?\n\s*(?:End of |\Z)", piece)[0]) for piece in pieces
+        email.message_from_bytes(re.split(rb"\n-{30} *\r?\n\s*(?:End of |\Z)", piece)[0]) for piece in pieces
     ]
     for mail in mails:  # the list has decoded them already
         del mail["content-type"], mail["content-transfer-encoding"]

@@ -79,7 +79,7 @@ def _telegram(record: Record, batch: Batch) -> Message:
     name = record.get("author") or record.get("from") or ""  # a channel's posts may be signed
     account = record.get("author") or record.get("from_id") or name
     message = Message(text, account, name, record.get("date", ""))
-    if record.get("type") != "message":
+    if record.get("type") == "service":
         return Message(text, not_prose=NOTICES)
     if "forwarded_from" in record:
         return Message(text, not_prose=FORWARDS)

@@ -1,11 +1,12 @@
 """The lines of a mail that its sender wrote, among the mail that they quoted or forwarded.
 
 A line goes only on two signs at once, since people also write "my aunt wrote:" and "From: Leeds".
+`mail-parser-reply` and `quotequail` both cut such sentences, and know fewer forms of quotation.
 """
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from samehand.corpus.batch import Batch
 
@@ -21,8 +22,14 @@ _WROTE = re.compile(
     r"|a scris|napisa[łl]a?|napisao|pisze|naps?[aí]+s?a?l|skrev|kirjoitti|kirjutas|írta|yazdı|menulis|viết"
     r"|έγραψε|написа[лв]а?|пишет|пише|كتب|כתב|نوشت)\b|写道|寫道|書きました|のメール|작성|เขียนว่า"
 )
-_NAME_WROTE = re.compile(r"(?:[^\W_a-z]\S* |[\"'(]\S+ |(?:de|van|von|der) ){1,4}\w+(?: \w+)? ?:|\S+ \w+ ?:")
-_DAY_FIRST = re.compile(r"(?:On|Am|Le|El|Il|Op|Em|Den|Dne|W dniu|Στις) (?:\S+ ){0,2}\d\S* (?:\S+ ?){1,7}:")
+_NAME_WROTE = re.compile(r"(?:[^\W_a-z]\S* |[\"'(]\S+ |(?:de|van|von|der) ){1,4}(?:a |ha )?\w+ ?:|\S+ \w+ ?:")
+_DAY_FIRST = re.compile(
+    r"(?:On|Am|Le|El|Il|Op|Em|Den|Dne|W dniu|Στις) (?:\S+ ){0,2}\d\S* \S+(?: \S+){0,6} ?:"
+)
+# A program's "10:02 AM, Bob wrote:" or "10:02 schrieb Bob:", not a writer's "10:02 the captain wrote:".
+_CLOCK_THEN_NAME = re.compile(
+    r"\d:\d\d(?:(?: ?[APap]\.?[Mm]\.?)?(?: \S{3,9})?,| schrieb| schreef| skrev) [^\W\d_a-z]"
+)
 _CITES = re.compile(
     r"(?:Quoting|Zitat von|Citando|Citeren|Selon|In (?:article|message)|Excerpts from) .*[:：]"
 )
@@ -65,27 +72,22 @@ def without_quotations(body: str, subject: str, batch: Batch) -> list[str | None
     for n, line in enumerate(lines):
         if quoted[n] or len(line) > _LONGEST_HEADING or not line.strip():
             continue
-        after = next((m for m in range(n + 1, min(n + _BLOCK_LINES, len(lines))) if lines[m].strip()), n)
-        start = _attribution_start(lines, n, above_quotation=quoted[after] or after == n)
-        if start is not None and (quoted[after] or after == n):
-            quoted[start : n + 1] = [True] * (n + 1 - start)
-        elif (
-            start is not None
-            or _ANNOUNCED.fullmatch(line)
-            or _is_header(lines[n : n + _BLOCK_LINES], subject)
-        ):
-            # Nothing marks where this mail ends, so it runs to the end.
-            start = n if start is None else start
-            before = next((m for m in range(start - 1, -1, -1) if lines[m].strip()), start)
-            start = (
-                before if len(lines[before]) <= _LONGEST_HEADING and _RULE.fullmatch(lines[before]) else start
-            )
-            quoted[start:] = [True] * (len(lines) - start)
-            break
-    batch.leave_out(
-        QUOTED, " ".join(line.lstrip("> ") for line, gone in zip(lines, quoted, strict=True) if gone)
-    )
+        after = next((m for m in range(n + 1, min(n + _BLOCK_LINES, len(lines))) if lines[m].strip()), None)
+        above_quotation = after is None or quoted[after]
+        start = _attribution_start(lines, n, above_quotation)
+        if _ANNOUNCED.fullmatch(line) or _is_header(lines[n : n + _BLOCK_LINES], subject):
+            start, above_quotation = _with_rule_above(lines, n), False
+        if start is not None:
+            # Where no marks show how far the other mail goes, it runs to the end.
+            end = n + 1 if above_quotation else len(lines)
+            quoted[start:end] = [True] * (end - start)
+    batch.leave_out(QUOTED, " ".join(line.lstrip("> ") for line in compress(lines, quoted)))
     return [None if gone else line for line, gone in zip(lines, quoted, strict=True)]
+
+
+def _with_rule_above(lines: Sequence[str], n: int) -> int:
+    before = next((m for m in range(n - 1, -1, -1) if lines[m].strip()), n)
+    return before if len(lines[before]) <= _LONGEST_HEADING and _RULE.fullmatch(lines[before]) else n
 
 
 def _is_quoted(lines: Sequence[str], n: int) -> bool:
@@ -122,18 +124,14 @@ def _is_attribution(line: str, above_quotation: bool) -> bool:
     dated, timed, addressed = (bool(sign.search(line)) for sign in (_DATE, _TIME, _ADDRESS))
     if line.endswith(">"):  # an older Gmail's
         return above_quotation and line[0].isdigit() and dated and addressed
-    if not above_quotation:
-        return (
-            dated
-            and timed
-            and bool(_WROTE.search(line))
-            and (addressed or not re.search(r"\b(?:I|my|me)\b", line))
-        )
-    if _WROTE.search(line):
-        return (
-            addressed or (dated and timed) or bool(_NAME_WROTE.fullmatch(line) or _DAY_FIRST.fullmatch(line))
-        )
-    return (dated and (timed or addressed)) or line.endswith((">:", "> :")) or bool(_CITES.fullmatch(line))
+    wrote = bool(_WROTE.search(line))
+    if not above_quotation:  # the rest of the mail is at stake
+        return wrote and dated and timed and (addressed or bool(_CLOCK_THEN_NAME.search(line)))
+    if wrote:
+        named = _NAME_WROTE.fullmatch(line) or _DAY_FIRST.fullmatch(line)
+        return addressed or (dated and timed) or bool(named)
+    stamped = dated and (addressed or _CLOCK_THEN_NAME.search(line))
+    return bool(stamped or line.endswith((">:", "> :")) or _CITES.fullmatch(line))
 
 
 def _is_header(lines: Sequence[str], subject: str) -> bool:

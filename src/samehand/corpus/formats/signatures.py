@@ -9,7 +9,8 @@ from samehand.corpus.splitting import count_words
 
 SIGNATURES = "signatures and footers"
 _MOST_LINES = 10  # of a signature that has no proper "-- " above it
-_NAME_WORDS = 5
+_NAME_WORDS, _NAME_CHARACTERS = 5, 50
+_SURE_CUES, _LIKELY_CUES = 3, 2  # of a legal notice; the fewer will do after a notice's usual opening
 
 _DEVICE = re.compile(
     r"(?im)^ *(?:(?:Sent (?:from|via|using|with)|Get|Von meinem|Gesendet (?:von|mit)|Envoyé (?:de|depuis"
@@ -23,7 +24,8 @@ _DEVICE = re.compile(
 _LIST_FOOTER = re.compile(
     r"(?im)^(?:[-_]{10,} *\n+(?:.{0,80} mailing list\b|To unsubscribe\b|.*\n.*\n?.*/listinfo/)"
     r"|-{10,} next part -{10,}|You received this message because you are subscribed to"
-    r"|To unsubscribe(?: from this (?:list|group))?[,:] .{0,80}(?:@|https?:|\"unsubscribe))"
+    r"|To unsubscribe(?: from this (?:list|group))?[,:] .{0,80}(?:@|https?:|\"unsubscribe)"
+    r".*(?:\n.+){0,3}\s*\Z)"
 )
 # A legal notice has several of these. A writer's own sentence may well have one.
 _LEGAL = tuple(
@@ -32,7 +34,7 @@ _LEGAL = tuple(
         r"\A\W*(?:(?-i:DISCLAIMER|NOTICE)\b|(?:confidentiality|legal) (?:notice|note|statement"
         r"|disclaimer)\W*:)",
         r"confiden[tcz]i[ae]l|privileged|vertraulich|vertrouwelijk|riservat|fortrolig|конфиденциальн",
-        r"intended (?:solely|only|exclusively|recipient|for the (?:\w+ )?(?:use|addressee|recipient))"
+        r"intended (?:recipient|(?:\w+ )?for the (?:\w+ )?(?:use|recipient|individual|person|named))"
         r"|addressee|adressat|empfänger|destinat[aá][ir]|geadresseerde|адресат",
         r"(?:receiv|reach)\w+ .{0,40}(?:in error|by mistake)|irrtümlich|par erreur|por (?:error|engano)"
         r"|per errore|abusievelijk|по ошибке",
@@ -42,6 +44,11 @@ _LEGAL = tuple(
         r"(?:any|its) (?:attachments|files transmitted)|pièces jointes|archivos adjuntos|allegati",
     )
 )
+_OPENING = re.compile(
+    r"(?im)^\W*(?:(?:This|The|Diese|Ce|Est[ae]|Quest[ao]|Dit|Deze) (?:\S+ ){0,2}(?:e-?mail|messag|communica"
+    r"|transmi|informa|content|Nachricht|courriel|mensa|correo|bericht)|(?-i:[A-Z]{6}))"
+)
+_PARTICLES = {"de", "da", "di", "du", "la", "le", "van", "von", "der", "den", "bin", "al", "and"}  # in names
 _PERSONAL = re.compile(r"\b(?:I|[Mm]y|[Ii]ch|[Jj]e)\b")  # no lawyer's notice says these
 _FAREWELL = re.compile(
     r"(?i)(?:(?:(?:with )?(?:all )?(?:the |my )?(?:very )?(?:best|kind(?:est)?|warm(?:est)?|many) )?"
@@ -78,10 +85,12 @@ def _unsigned(text: str, sender: str) -> str:
         near_end = len(filled) - place <= _MOST_LINES
         below = [lines[m].strip() for m in filled[place + 1 :]] if near_end else []
         # Programs trim the space from "-- ", and writers part their paragraphs with "--".
-        if lines[n] in ("-- ", "--\xa0"):
+        if re.fullmatch(r"--\s+", lines[n]):
             return "\n".join(lines[:n])
         farewell = near_end and _FAREWELL.fullmatch(lines[n].strip())
         rule = near_end and re.fullmatch(r"--|[-_]{3,}", lines[n].strip())
+        if rule and rule[0] != "--" and not any(map(_CONTACT.search, below)):
+            continue  # a heading may follow it
         if (farewell or rule) and (not below or _is_name(below[0], sender)):
             end = next((m for m in filled[place + 2 :] if _is_sentence(lines[m].strip())), len(lines))
             return "\n".join(lines[: n + bool(farewell)] + lines[end:])
@@ -90,14 +99,11 @@ def _unsigned(text: str, sender: str) -> str:
 
 def _without_notice(paragraph: str) -> str:
     """A notice may follow the writer's last line with no gap."""
-    if _cues(paragraph) < 2:
+    if _cues(paragraph) < _LIKELY_CUES:
         return paragraph
-    opening = re.search(
-        r"(?im)^\W*(?:This|The (?:information|contents?)|Diese|Ce|Este|Esta|Quest|Dit|(?-i:[A-Z]{6}))",
-        paragraph,
-    )
+    opening = _OPENING.search(paragraph)
     notice = paragraph[opening.start() if opening else 0 :]
-    if _cues(notice) < (2 if opening else 3) or _PERSONAL.search(notice):
+    if _cues(notice) < (_LIKELY_CUES if opening else _SURE_CUES) or _PERSONAL.search(notice):
         return paragraph
     return paragraph.removesuffix(notice)
 
@@ -108,14 +114,13 @@ def _cues(text: str) -> int:
 
 
 def _is_name(line: str, sender: str) -> bool:
-    words = re.findall(r"\w+", line)
-    if words and words[0].casefold() in re.findall(r"[^\W_]+", sender.casefold()):
+    """Or an address. The sender's own name may be in small letters."""
+    if _CONTACT.search(line):
         return not _is_sentence(line)
-    capitals = sum(not word[0].islower() for word in words)
-    named = (
-        0 < len(words) <= _NAME_WORDS and capitals > len(words) / 2 and not re.search(r"[!?:]|\w\w\.$", line)
-    )
-    return named or (bool(_CONTACT.search(line)) and not _is_sentence(line))
+    words, own = re.findall(r"\w+", line), re.findall(r"[^\W_]+", sender.casefold())
+    short = 0 < len(words) <= _NAME_WORDS and len(line) <= _NAME_CHARACTERS
+    stopped = re.search(r"[!?:。！？]|\w\w\.$", line) and line.strip(".").casefold() not in own
+    return short and not stopped and all(not w[0].islower() or w in _PARTICLES or w in own for w in words)
 
 
 def _is_sentence(line: str) -> bool:

@@ -15,7 +15,7 @@ from samehand.corpus.limits import Unreadable
 from samehand.corpus.source import Source
 from samehand.corpus.table import Table
 
-_OWN_NAME = re.compile(r"(?:^|/)(?:data/)?(?:account|(?:\w+-)?tweets?)(?:-part\d+)?\.js$")
+_OWN_NAME = re.compile(r"(?:^|/)(?:data/)?(?:account|(?:\w+-)?tweets?)(?:-part\d+)?\.js$", re.IGNORECASE)
 _AROUND = ("README.txt", "../Your archive.html", "../assets/")
 
 

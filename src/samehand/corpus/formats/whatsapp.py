@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from samehand.corpus import limits
 from samehand.corpus.batch import Batch
@@ -64,11 +65,11 @@ _PLACEHOLDER = re.compile(
 def read_whatsapp(source: Source, decoder: Decoder, options: ReadOptions) -> Batch:
     """A file that only starts like a chat, as a diary may, is read as plain text."""
     chat, encoding = decoder.decode(source.name, source.read(limits.LOADED_BYTES))
-    entries = list(_entries(re.sub("\r\n?", "\n", chat).lstrip()))
+    entries = list(_entries(re.sub("\r\n?", "\n", chat).replace("\xa0", " ").lstrip()))
     signed = sum(bool(_sender(entry)) for _, entry in entries)
     named = re.search(r"(?i)whatsapp|(?:^|/)_chat", source.name) or (entries and "WhatsApp" in entries[0][1])
     if not entries or not (named or signed > max(1, len(entries) / 2)):
-        return read_text(source, decoder, options)
+        return replace(read_text(source, decoder, options), format="text")
     limits.check_table(len(entries), 1)
     batch = Batch(encoding=encoding)
     for stamp, entry in entries:
