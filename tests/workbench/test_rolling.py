@@ -11,7 +11,9 @@ from released import run
 
 import samehand
 from samehand import SamehandError
-from samehand.questions.rolling import hands, odds, windows
+from samehand.features import windows
+from samehand.partition import hand_odds as odds
+from samehand.partition import hands
 
 TEXTS = invented_texts([3, 3, 2, 2], words=3000)[0]
 KNOWN = {"host": TEXTS[0:2], "guest": TEXTS[3:5], "third": TEXTS[6:8], "fourth": TEXTS[8:10]}
@@ -100,7 +102,7 @@ def test_the_cuts_are_the_best_of_all(seed):
         return sum(gain - hands.CHANGE_COST for gain in gains)
 
     best = max(([0, *cuts, 7] for n in range(7) for cuts in combinations(range(1, 7), n)), key=merit)
-    assert np.bincount(hands._stretches(likeness)).tolist() == np.diff(best).tolist()
+    assert np.bincount(hands.stretches(likeness)).tolist() == np.diff(best).tolist()
 
 
 def test_the_hands_probabilities_are_the_marginals_of_their_joint(monkeypatch):
@@ -108,7 +110,7 @@ def test_the_hands_probabilities_are_the_marginals_of_their_joint(monkeypatch):
     likeness = (labels == labels[:, None]) * 3.0 - 1 - 2 * np.eye(20)
     resemblance = np.random.default_rng(1).normal(0.05, 0.2, (20, 2))
     found = odds.of_candidates(likeness, labels, resemblance, [])
-    ties = np.exp(odds.SAME_AUTHOR - odds.BY_CONTRAST * np.log(hands.contrast(likeness, labels)[1:]))
+    ties = np.exp(odds.SAME_AUTHOR + odds.BY_CONTRAST * hands.contrast(likeness, labels))
     monkeypatch.setattr(odds, "SAME_AUTHOR", 0)
     monkeypatch.setattr(odds, "BY_CONTRAST", 0)
     alone = odds.of_candidates(likeness, labels, resemblance, [])

@@ -10,9 +10,10 @@ from samehand.core.arrays import Floats, Ints
 from samehand.core.knowledge import NOBODY
 from samehand.corpus import ReadOptions
 from samehand.corpus.cleaning import clean
-from samehand.questions.rolling import odds, windows
+from samehand.features import windows
+from samehand.partition import hand_odds
+from samehand.partition.hands import gather, stretches
 from samehand.questions.rolling.candidates import Candidates, named, read_candidates, read_text
-from samehand.questions.rolling.hands import find_hands
 from samehand.runtime.run import single_threaded_blas
 
 OPENING = 60  # characters: enough to find the place by searching
@@ -66,23 +67,27 @@ def roll(source: Any, known: Any, reading: ReadOptions) -> Rolled:
 
 def _judge(text: list[str], candidates: Candidates | None) -> Verdict:
     if candidates is None:
-        return _unnamed(windows.likeness(windows.count_features(text, [])))
+        return _unnamed(windows.likeness(_count(text, [])))
     if len(candidates.names) == 1:
         return _one_candidate(text, candidates)
-    tables, authors = windows.count_features(text, candidates.works), np.array(candidates.authors)
+    tables, authors = _count(text, candidates.works), np.array(candidates.authors)
     resemblance, left_out = windows.resemblance(tables, authors), windows.left_out(tables, authors)
-    likeness = odds.with_leanings(windows.likeness(tables), resemblance)
-    hands = find_hands(likeness)
+    likeness = windows.likeness(tables)
+    stressed = hand_odds.with_leanings(likeness, resemblance)
+    hands = gather(stressed, stretches(stressed), hand_odds.LEAST_CONTRAST)
     own = [float(leans[authors[work]]) for work, leans in left_out.items()]
-    chances = odds.of_candidates(likeness, hands, resemblance, own)
+    chances = hand_odds.of_candidates(likeness, hands, resemblance, own)
     right = sum(int(leans.argmax() == authors[work]) for work, leans in left_out.items())
     return Verdict([*candidates.names, NOBODY], chances[hands], resemblance, (right, len(left_out)))
 
 
+def _count(text: list[str], works: list[list[str]]) -> list[windows.Table]:
+    return windows.count_features(text, works, windows.join(len(text)))
+
+
 def _unnamed(likeness: Floats) -> Verdict:
     """Hands that are more likely than not the main author's are given to that author."""
-    hands = find_hands(likeness)
-    breaks = odds.of_breaks(likeness, hands)
+    hands, breaks = hand_odds.find_breaks(likeness, stretches(likeness))
     others = np.flatnonzero(breaks > 0.5)
     chances = np.column_stack([1 - breaks, *(breaks * (np.arange(len(breaks)) == hand) for hand in others)])
     # The main hand is right if the strongest break is, or with no break, if even that one is none.
@@ -97,7 +102,7 @@ def _unnamed(likeness: Floats) -> Verdict:
 
 def _one_candidate(text: list[str], candidates: Candidates) -> Verdict:
     """Nobody shows what is ordinary, so the hand nearest to the candidate is taken to be theirs."""
-    tables = windows.count_features(text, [*candidates.works, text])
+    tables = _count(text, [*candidates.works, text])
     leanings = windows.resemblance(tables, np.array([*candidates.authors, 1]))[:, :1]
     unnamed = _unnamed(windows.likeness(tables)).chances
     labels, sure = unnamed.argmax(axis=1), unnamed.max(axis=1)

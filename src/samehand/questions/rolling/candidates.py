@@ -6,21 +6,18 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from samehand.core.corpus import Corpus, order_key
 from samehand.core.errors import SamehandError, name_some
 from samehand.core.knowledge import NOBODY, as_name
 from samehand.corpus import ReadOptions
 from samehand.corpus.cleaning import clean
 from samehand.corpus.inputs import as_corpus, text_or_corpus
+from samehand.features.windows import WINDOW, pool_works, sample
 from samehand.questions import given
-from samehand.questions.rolling.windows import WINDOW, pieces
 
 SHORTEST, LONGEST = 4 * WINDOW, 5_000_000  # characters of the text
 LONGEST_PATH = 250  # characters: a longer string is a text
 MOST_CANDIDATES = 40
-MOST_WORKS = 6  # of a candidate; more are pooled, so that many short texts count as a few long ones
 MOST_WINDOWS = 12_000  # of all the works, which bounds the memory
 THIN = 20_000  # characters of a candidate's, below which its profile is mostly noise
 
@@ -71,16 +68,10 @@ def read_candidates(known: Any, text: str, reading: ReadOptions) -> Candidates:
         )
     if thin := [name for name, own in kept.items() if sum(map(len, own)) < THIN]:
         warnings.append(f"Under {THIN:,} characters are known of {name_some(thin)}. Add works, if you can.")
-    works, authors = [], []
-    for author, own in enumerate(kept.values()):
-        for start in range(min(len(own), MOST_WORKS)):
-            works.append([window for work in own[start::MOST_WORKS] for window in pieces(work)])
-            authors.append(author)
+    works, authors = pool_works(list(kept.values()))
     if sum(map(len, works)) > MOST_WINDOWS:
         most = MOST_WINDOWS // len(works)
-        works = [
-            [own[at] for at in np.unique(np.linspace(0, len(own) - 1, most, dtype=int))] for own in works
-        ]
+        works = [sample(own, most) for own in works]
         warnings.append(
             f"The known works are sampled: about {most * WINDOW:,} characters from all through each."
         )

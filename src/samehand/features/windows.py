@@ -15,6 +15,7 @@ from samehand.features.tokens import tokenise
 
 WINDOW = 500  # characters: short enough to place a change within a few sentences
 MOST_WINDOWS = 1500  # a longer text's windows are joined, since every pair of them is compared
+MOST_WORKS = 6  # of a candidate; more are pooled, so that many short texts count as a few long ones
 FEWEST_USES = 3  # windows; rarer features are mostly noise
 MOST_FEATURES = 20_000  # of each kind
 MOST_COMPARED = 6000  # of each kind, between windows, where the table is dense
@@ -58,16 +59,32 @@ def pieces(text: str) -> list[str]:
     return [text[start:end] for start, end in pairwise(cut(text))]
 
 
+def sample(windows: list[str], most: int) -> list[str]:
+    """From all through them."""
+    count = min(len(windows), max(most, 1))
+    return [windows[(2 * step + 1) * len(windows) // (2 * count)] for step in range(count)]
+
+
+def pool_works(texts: Sequence[Sequence[str]]) -> tuple[list[list[str]], list[int]]:
+    """From each author's texts, works as lists of windows, and their authors."""
+    works, authors = [], []
+    for author, own in enumerate(texts):
+        for start in range(min(len(own), MOST_WORKS)):
+            works.append([window for work in own[start::MOST_WORKS] for window in pieces(work)])
+            authors.append(author)
+    return works, authors
+
+
 def join(count: int) -> Ints:
     """For each window, the longer one that it becomes part of."""
     return np.arange(count) * min(count, MOST_WINDOWS) // count
 
 
-def count_features(text: Sequence[str], works: Sequence[Sequence[str]]) -> list[Table]:
-    """The text and each work are lists of windows."""
+def count_features(text: Sequence[str], works: Sequence[Sequence[str]], rows: Ints) -> list[Table]:
+    """The text and each work are lists of windows. `rows` puts the text's windows in the table's rows."""
     owners = np.repeat(np.arange(len(works) + 1), [len(text), *map(len, works)])
     tokens = tokenise([*text, *(window for work in works for window in work)])
-    by_owner, joined = _averager(owners), _averager(join(len(text)))
+    by_owner, joined = _averager(owners), _averager(rows)
     tables = []
     for stream, order, compared in FEATURES:
         symbols, bounds, _ = stream(tokens)

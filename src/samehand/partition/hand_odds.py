@@ -1,4 +1,4 @@
-"""From hands to probabilities.
+"""The probabilities for the hands of one text.
 
 The constants are two logistic regressions, fitted on spliced and unspliced novels: docs/guides/rolling.md.
 """
@@ -9,18 +9,20 @@ import numpy as np
 
 from samehand.core.arrays import Floats, Ints
 from samehand.core.evidence import sigmoid
-from samehand.questions.rolling.hands import contrast
+from samehand.partition.hands import contrast, gather
 
 # A candidate's log-odds against none of them: PRIOR, shared among the candidates, plus SLOPE for each
 # unit of resemblance above LEAST_RESEMBLANCE and OWN_SHARE of what the known works have to their authors.
-PRIOR, SLOPE, LEAST_RESEMBLANCE, OWN_SHARE = 3.3, 20.5, 0.08, 0.55
-HALF_TRUSTED = 11  # windows: a hand of this length counts half
+PRIOR, SLOPE, LEAST_RESEMBLANCE, OWN_SHARE = 3.3, 24.5, 0.084, 0.46
+HALF_TRUSTED = 17  # windows: a hand of this length counts half
 USUAL_OWN, USUAL_WORKS = 0.15, 4  # a work's resemblance to its author, and for how many works that counts
-# A shorter hand's extra log-odds for the author of the longest, less this for each log of its contrast.
-SAME_AUTHOR, BY_CONTRAST = 5.5, 1.9
-# The log-odds that a hand is another author's than the longest: a constant, and by log contrast and length.
-BREAK, BREAK_BY_CONTRAST, BREAK_BY_LENGTH = -2.0, 5.8, -4.7
+SAME_AUTHOR, BY_CONTRAST = 1.8, -3.65  # a shorter hand's extra log-odds for the author of the longest
+UNKNOWN_GUEST = 0.5  # its extra log-odds for none of them: a choice, as guests are more often unforeseen
 CANDIDATE_WEIGHT = 0.12  # of two windows' leaning the same way, beside their likeness
+LEAST_CONTRAST = -0.3  # of hands that are attributed separately
+
+BREAK, BREAK_BY_CONTRAST = -2.1, 6.7  # without candidates, the log-odds that two hands are two authors'
+FITTED_WINDOWS = 120  # a longer text has more places to seem to break in, so each has lower odds
 
 
 def with_leanings(likeness: Floats, resemblance: Floats) -> Floats:
@@ -42,21 +44,23 @@ def of_candidates(likeness: Floats, hands: Ints, resemblance: Floats, own: Seque
     usual = (sum(own) + USUAL_OWN * USUAL_WORKS) / (len(own) + USUAL_WORKS)
     evidence = SLOPE * (means - LEAST_RESEMBLANCE - OWN_SHARE * usual) * sizes / (sizes + HALF_TRUSTED)
     log_odds = np.pad(evidence + PRIOR - np.log(candidates), ((0, 0), (0, 1)))
-    pull = SAME_AUTHOR - BY_CONTRAST * np.log(contrast(likeness, hands)[1:])
+    log_odds[1:, -1] += UNKNOWN_GUEST
     # Each shorter hand is tied to the longest alone, so one message each way gives the exact marginals.
-    extra = np.expm1(pull)[:, None]
+    extra = np.expm1(SAME_AUTHOR + BY_CONTRAST * contrast(likeness, hands))[:, None]
     messages = np.log1p(extra * _softmax(log_odds[1:]))
     log_odds[0] += messages.sum(axis=0)
     log_odds[1:] += np.log1p(extra * _softmax(log_odds[0] - messages))
     return _softmax(log_odds)
 
 
-def of_breaks(likeness: Floats, hands: Ints) -> Floats:
-    """For each hand, the probability that its author is not the longest hand's."""
-    sizes = np.bincount(hands)
-    length = 1 / (1 / sizes[1:] + 1 / sizes[0])
-    gains = contrast(likeness, hands)[1:]
-    return np.r_[0, sigmoid(BREAK + BREAK_BY_CONTRAST * np.log(gains) + BREAK_BY_LENGTH * np.log(length))]
+def find_breaks(likeness: Floats, stretches: Ints, doubt: float = 0) -> tuple[Ints, Floats]:
+    """Each window's hand, and each hand's probability of another author than the longest's.
+
+    Where nothing breaks there are still two, to say how near it came. `doubt` lowers the log-odds.
+    """
+    prior = BREAK - doubt - np.log(max(len(likeness) / FITTED_WINDOWS, 1))
+    hands = gather(likeness, stretches, -prior / BREAK_BY_CONTRAST, fewest=2)
+    return hands, np.r_[0, sigmoid(prior + BREAK_BY_CONTRAST * contrast(likeness, hands))]
 
 
 def _softmax(log_odds: Floats) -> Floats:

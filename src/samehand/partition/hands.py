@@ -2,6 +2,7 @@
 
 A set of windows that share a style differs from the text's average by one offset. With that offset
 integrated out, the set's log-likelihood gains the sum of its pairs' likeness over 2 (size + SHRINKAGE).
+A likeness is a square table of windows, with 0 on its diagonal.
 """
 
 import numpy as np
@@ -10,17 +11,19 @@ from samehand.core.arrays import Floats, Ints, renumber
 
 SHRINKAGE = 8  # windows: the variance between windows, over that between styles
 CHANGE_COST = 2.0  # what a cut must gain
-HAND_COST = 4.0  # what a further hand must gain
+# A gain grows with the hands' length, and so would part any two long chapters. Their contrast takes most
+# of that out, and past this many windows all of it.
+LENGTH_POWER, LONG = 0.8, 40
+LEAST_GAIN = 0.3  # stands for any less, which may have no logarithm
 
 
-def find_hands(likeness: Floats) -> Ints:
-    """Each window's hand, the longest first. The likeness has 0 on its diagonal."""
-    hands = _stretches(likeness)
+def gather(likeness: Floats, hands: Ints, least: float, fewest: int = 1) -> Ints:
+    """Join the nearest hands until all have this contrast. The longest is then 0."""
     sums, sizes = _sums(likeness, hands), np.bincount(hands)
-    while len(sizes) > 1:
-        apart = _gains_apart(sums, sizes)
+    while len(sizes) > fewest:
+        apart = _contrasts(sums, sizes)
         first, second = sorted(np.unravel_index(apart.argmin(), apart.shape))
-        if apart[first, second] >= HAND_COST:
+        if apart[first, second] >= least:
             break
         merged = np.arange(len(sizes)) - (np.arange(len(sizes)) > second)
         merged[second] = first
@@ -30,12 +33,11 @@ def find_hands(likeness: Floats) -> Ints:
 
 
 def contrast(likeness: Floats, hands: Ints) -> Floats:
-    """How much each hand gains by being apart from the longest. It is 0 for that one."""
-    gains = _gains_apart(_sums(likeness, hands), np.bincount(hands))[0]
-    return np.r_[0, gains[1:]]
+    """Of each hand after the first, with the first."""
+    return _contrasts(_sums(likeness, hands), np.bincount(hands))[0, 1:]
 
 
-def _stretches(likeness: Floats) -> Ints:
+def stretches(likeness: Floats) -> Ints:
     """The cuts of most gain, by dynamic programming over where the last stretch starts."""
     count = len(likeness)
     totals = np.pad(likeness.cumsum(axis=0).cumsum(axis=1), (1, 0))
@@ -50,12 +52,14 @@ def _stretches(likeness: Floats) -> Ints:
     return renumber(labels)
 
 
-def _gains_apart(sums: Floats, sizes: Ints) -> Floats:
+def _contrasts(sums: Floats, sizes: Ints) -> Floats:
     own = sums.diagonal()
     alone = _gain(own, sizes)
     gains = alone + alone[:, None] - _gain(own + own[:, None] + 2 * sums, sizes + sizes[:, None])
     np.fill_diagonal(gains, np.inf)
-    return gains
+    lengths = 1 / (1 / sizes + 1 / sizes[:, None])
+    counted = np.minimum(lengths, LONG)
+    return np.log(np.maximum(gains * counted / lengths, LEAST_GAIN) / counted**LENGTH_POWER)
 
 
 def _gain(inside: Floats, sizes: Ints) -> Floats:
