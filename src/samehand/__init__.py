@@ -10,6 +10,7 @@ from samehand.core.errors import SamehandError
 from samehand.core.version import __version__
 
 if TYPE_CHECKING:
+    from samehand.accuracy import evaluate, validate
     from samehand.api import cluster, read
     from samehand.estimator import AuthorClusterer
     from samehand.ratio import compare
@@ -23,9 +24,11 @@ __all__ = [
     "__version__",
     "cluster",
     "compare",
+    "evaluate",
     "load",
     "read",
     "rolling",
+    "validate",
 ]
 
 # Imported on first use, so that `samehand --help` starts at once.
@@ -34,9 +37,11 @@ _HOMES = {
     "Result": "result",
     "cluster": "api",
     "compare": "ratio",
+    "evaluate": "accuracy",
     "load": "result",
     "read": "api",
     "rolling": "stretches",
+    "validate": "accuracy",
 }
 
 

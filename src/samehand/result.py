@@ -29,6 +29,7 @@ from samehand.questions.fit import ClassCheck, Fit, check_class, rank_portfolio
 from samehand.questions.given import Given
 from samehand.questions.growth import add_texts
 from samehand.questions.search import search
+from samehand.questions.works import WorkVerdict, work_verdicts
 from samehand.runtime.files import write_folder
 from samehand.runtime.run import Run, available_cores
 
@@ -76,6 +77,14 @@ class Result:
         """
         ids = self._analysis.corpus.ids
         return {ids[position]: names for position, names in attribution.attribute(self._analysis).items()}
+
+    @property
+    def works(self) -> list[WorkVerdict]:
+        """For texts that were split, a verdict for each work: its `work`, `parts`, `group` and `attribution`.
+
+        A work whose parts plainly differ has one for each of its hands.
+        """
+        return work_verdicts(self._analysis)
 
     @property
     def misfits(self) -> list[DocumentId]:
@@ -135,6 +144,13 @@ class Result:
     @property
     def warnings(self) -> list[str]:
         return list(self._analysis.warnings)
+
+    @property
+    def methods(self) -> str:
+        """A paragraph for a paper: what was read and done, the command that repeats it, and what to cite."""
+        from samehand.explain.methods import of_analysis
+
+        return of_analysis(self._analysis)
 
     @property
     def details(self) -> dict[str, Any]:

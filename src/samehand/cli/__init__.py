@@ -22,6 +22,7 @@ COMMANDS = (
     "add",
     "compare",
     "rolling",
+    "validate",
     "pan",
     "evaluate",
     "benchmark",

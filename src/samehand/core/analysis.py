@@ -23,6 +23,16 @@ OTHER_TEXTS = Term("other texts", "collection", "What the rest of the collection
 WITH_ANSWERS = Term("other texts and answers", "answers", "What the other texts and your answers imply")
 NEARLY_NOTHING = 1e-30  # stands for a probability of 0, which has no logarithm
 MOST_WITH_ALL_COPIES = 1000  # texts; beyond this, `links` pairs a copy only with its original
+ONE_HAND = 0.99  # the probability that a part is by the hand that it was left with
+
+
+@dataclass(frozen=True, eq=False)
+class Works:
+    """Split works put together again: a text for each hand of each work, and as a rule a work has one."""
+
+    of_row: Ints  # the hand of each of the parts' rows
+    apart: Ints  # pairs of hands that were found to differ inside a work
+    analysis: Analysis  # of the hands. It has their names, but not their texts.
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +56,8 @@ class Analysis:
     reference: tuple[str, ...] = ()  # texts by other people; none if the result was saved without texts
     reference_size: int = 0  # how many there were
     shared: SharedText = field(default_factory=SharedText)
+    works: Works | None = None
+    arguments: tuple[str, ...] = ()  # of the `samehand cluster` that repeats it, where that is known
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -94,6 +106,14 @@ class Analysis:
     @cached_property
     def _answers(self) -> Constraints:
         return self.knowledge.constraints(self.corpus)
+
+    @cached_property
+    def by_work(self) -> Works | None:
+        """The works, if the parts are in their works' groups. Answers about single parts can prevent that."""
+        if self.works is None:
+            return None
+        labels = self.works.analysis.labels[self.works.of_row]
+        return self.works if self.constraints.select(self.scored).hold_in(labels) else None
 
     @cached_property
     def labels(self) -> Ints:
@@ -162,6 +182,12 @@ class Analysis:
             copies, originals = self.copies
             alone = np.where(np.isin(self.scored, originals), 1, alone)  # its group is its copies
             confidence[self.scored] = np.where(mates > 0, together, alone)
+            if works := self.by_work:
+                of_works = np.nan_to_num(works.analysis.confidence[works.of_row], nan=1)
+                is_whole_group = np.bincount(works.of_row)[works.of_row] == mates + 1
+                of_works = np.where(is_whole_group & (mates > 0), 1, of_works)
+                is_answered = (answered == mates) & (mates > 0)
+                confidence[self.scored] = np.where(is_answered, 1, of_works.clip(None, ONE_HAND))
             confidence[copies] = confidence[originals]
         return confidence
 

@@ -1,16 +1,21 @@
 """Stored answers against the truth."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, fields
+from os import PathLike
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from samehand import storage
+from samehand.core.analysis import Analysis
+from samehand.core.corpus import WHOLE
 from samehand.core.errors import SamehandError, counted, name_some
+from samehand.core.knowledge import as_name
 from samehand.corpus import pan, read_columns
 from samehand.evaluation.metrics import Measures, measure
+from samehand.questions.given import column, signed_by
 
 METRICS = [field.name for field in fields(Measures)]
 
@@ -26,7 +31,31 @@ def evaluate(answers: Path, truth: Path) -> dict[str, Any]:
     elif truth.name == "truth" and (truth.parent / "info.json").exists():
         rows = _measure_dataset(answers, truth.parent, warnings)
     else:
-        rows = [_measure_result(answers, truth, warnings)]
+        found = _measure_result(storage.load(answers), _read_authors(truth), answers, truth, warnings)
+        rows = [found | {"problem": answers.name}]
+    return _summary(rows, warnings)
+
+
+def evaluate_analysis(analysis: Analysis, truth: Any) -> dict[str, Any]:
+    """`truth` is what `known=` takes, or the authors in the texts' order."""
+    corpus = analysis.corpus
+    warnings: list[str] = []
+    if isinstance(source := signed_by(truth).get("known", truth), PathLike):
+        author = _read_authors(Path(source))
+    elif hasattr(source, "items"):
+        author = {str(document): as_name(name) for document, name in source.items()}
+    else:
+        cells = column(corpus, source, "truth") if isinstance(source, str) else source
+        if not isinstance(cells, Collection) or len(cells) != len(corpus):
+            raise SamehandError(
+                f"The truth needs an author for each of the {len(corpus):,} texts, or a dict."
+            )
+        author = dict(zip(map(str, corpus.ids), map(as_name, cells), strict=True))
+    named = {document: name for document, name in author.items() if name}
+    return _summary([_measure_result(analysis, named, "the result", "the truth", warnings)], warnings)
+
+
+def _summary(rows: list[dict[str, Any]], warnings: list[str]) -> dict[str, Any]:
     by_group = defaultdict(list)
     for row in rows:
         by_group[row["language"], row["genre"]].append(row)
@@ -67,11 +96,17 @@ def _measure_dataset(answers: Path, dataset: Path, warnings: list[str]) -> list[
     return rows
 
 
-def _measure_result(answers: Path, table: Path, warnings: list[str]) -> dict[str, Any]:
-    analysis = storage.load(answers)
+def _measure_result(
+    analysis: Analysis, given: dict[str, str], answers: object, table: object, warnings: list[str]
+) -> dict[str, Any]:
+    """`answers` and `table` are what messages call the two. A work's author is that of all its parts."""
     aliases = analysis.corpus.aliases
-    author = {aliases.get(document, document): name for document, name in _read_authors(table).items()}
+    author = {aliases.get(document, document): name for document, name in given.items()}
     ids = [str(document) for document in analysis.corpus.ids]
+    works = dict(zip(ids, analysis.corpus.metadata.get(WHOLE, ()), strict=False))
+    author = {part: author[work] for part, work in works.items() if work in author} | author
+    split = set(works.values()) - set(ids)
+    author = {document: name for document, name in author.items() if document not in split}
     unlabelled = [document for document in ids if document not in author]
     if len(unlabelled) == len(ids):
         raise SamehandError(f"{table} names no text of {answers}. The ids there look like '{ids[0]}'.")
@@ -92,7 +127,7 @@ def _measure_result(answers: Path, table: Path, warnings: list[str]) -> dict[str
             f"The links are not all there: {len(links):,} of {counted(pairs, 'pair')}. "
             "Missing true links lower MAP."
         )
-    about = {"problem": answers.name, "language": None, "genre": None}
+    about = {"problem": None, "language": None, "genre": None}
     return about | asdict(measure(clusters, links, list(truth.values())))
 
 

@@ -12,6 +12,7 @@ from samehand.questions.attribution import Candidates, attribute
 from samehand.questions.closest import closest_pairs
 from samehand.questions.findings import TABLES, Question, asked_of
 from samehand.questions.fit import check_class, rank_portfolio
+from samehand.questions.works import work_verdicts
 
 MOST_ROWS = 25
 UNFLAGGED_ROWS = 3  # shown after the leads, so that one can see how far those stand out
@@ -43,12 +44,19 @@ def _attribution(analysis: Analysis) -> Lead | None:
     if not (found := attribute(analysis)):
         return None
     ids, closed = analysis.corpus.ids, analysis.knowledge.closed
+    noun, columns, what = unit(analysis), (unit(analysis),), {at: (str(ids[at]),) for at in found}
+    if works := [one for one in work_verdicts(analysis) if one.attribution]:
+        firsts_of = {analysis.corpus.position(one.parts[0]): one for one in works}
+        found = {position: one.attribution for position, one in firsts_of.items()}
+        what = {at: (str(ids[at]), one.work, f"{len(one.parts):,}") for at, one in firsts_of.items()}
+        noun = "work" if len({one.work for one in works}) == len(works) else "section"
+        columns = ("from", "work", "parts")
     if len(found) == 1:
         [(position, chances)] = found.items()
         name, chance = next(iter(chances.items()))
         writer = "someone who is not a known author" if name == NOBODY else name
         sureness = "" if chance is None else f": {in_words(chance)}"
-        headline = f"{ids[position]} points to {writer}{sureness}."
+        headline = f"{what[position][bool(works)]} points to {writer}{sureness}."
     else:
         firsts = Counter(next(iter(chances)) for chances in found.values())
         nobody = firsts.pop(NOBODY, 0)
@@ -56,17 +64,15 @@ def _attribution(analysis: Analysis) -> Lead | None:
         if rest := [count for _, count in firsts.most_common()[MOST_NAMED:]]:
             shares.append(f"{counted(len(rest), 'other author')} ({sum(rest):,})")
         shares += [f"none of the known authors ({nobody:,})"] * bool(nobody)
-        headline = f"The {len(found):,} unsigned {unit(analysis)}s point to {', '.join(shares)}."
+        headline = f"The {len(found):,} unsigned {noun}s point to {', '.join(shares)}."
     notes = [
         "You said that it must be one of the known authors. If it is not, these figures mislead."
-    ] * closed
+    ] * closed + ["The parts of a work share one verdict, unless they plainly differ."] * bool(works)
     rows = [
-        (str(ids[position]), _candidates(chances, closed))
+        (*what[position], _candidates(chances, closed))
         for position, chances in list(found.items())[:MOST_ROWS]
     ]
-    return Lead(
-        "attribution", headline, notes, (unit(analysis), "likely authors"), rows, len(found) - len(rows)
-    )
+    return Lead("attribution", headline, notes, (*columns, "likely authors"), rows, len(found) - len(rows))
 
 
 def _candidates(chances: Candidates, closed: bool) -> str:

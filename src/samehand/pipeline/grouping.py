@@ -15,6 +15,7 @@ from samehand.partition import Request
 from samehand.partition.pruning import keep_sure
 from samehand.partition.signatures import Fits, check_signatures
 from samehand.pipeline.methods import Method
+from samehand.pipeline.works import assemble, inherited_scores
 from samehand.runtime.run import derive_seed
 
 
@@ -22,7 +23,10 @@ def form_groups(analysis: Analysis, method: Method) -> Analysis:
     """The analysis with the grouping that its evidence and knowledge call for."""
     grouping, confounds = Grouping(np.arange(analysis.evidence.size)), []
     if analysis.evidence.size > 1:
-        grouping = _partition(analysis, method)
+        if works := analysis.works:
+            works = assemble(analysis, works.of_row, works.apart, works.analysis.evidence, grouping)
+            analysis = replace(analysis, works=replace(works, analysis=form_groups(works.analysis, method)))
+        grouping = _follow_works(analysis, method) if works else _partition(analysis, method)
         confounds = grouping_warnings(analysis.corpus, replace(analysis, grouping=grouping).labels)
     misfits = _misfits(analysis)
     warnings = (
@@ -56,10 +60,38 @@ def _partition(analysis: Analysis, method: Method) -> Grouping:
     return replace(grouping, labels=sure)
 
 
+def _follow_works(analysis: Analysis, method: Method) -> Grouping:
+    assert analysis.works is not None
+    evidence, (first, second) = analysis.evidence, analysis.evidence.pair_indices()
+    scores = (
+        inherited_scores(analysis.works, first, second) if evidence.kind == "probability" else evidence.scores
+    )
+    if not (works := analysis.by_work):
+        inherited = replace(evidence, scores=scores)
+        grouping = _partition(replace(analysis, evidence=inherited), method)
+        return replace(grouping, scores=scores if grouping.scores is None else grouping.scores)
+    verdicts, whole = analysis.constraints.select(analysis.scored).verdicts(first, second), works.analysis
+    return Grouping(
+        whole.labels[works.of_row],
+        np.where(verdicts == 0, scores, verdicts > 0),
+        author_range=whole.grouping.author_range,
+    )
+
+
 def signature_fits(analysis: Analysis) -> tuple[list[str], Fits | None]:
     """The known authors in the order of their numbers, and how each row fits them."""
     known = analysis.knowledge.known
     names = sorted(set(known.values()))
+    if (works := analysis.by_work) and names == sorted(set(works.analysis.knowledge.known.values())):
+        # A part always fits the rest of its work, so each has its work's fit with the author's others.
+        if (fits := signature_fits(works.analysis)[1]) is None:
+            return names, None
+        is_signed = np.isin(analysis.scored, list(known))
+        own, rival, flagged = (values[works.of_row] for values in fits[:3])
+        parts_per_work = is_signed.sum() / len(works.analysis.knowledge.known)
+        return names, Fits(
+            np.where(is_signed, own, np.nan), rival, flagged & is_signed, fits.by_chance * parts_per_work
+        )
     numbers = {name: number for number, name in enumerate(names)}
     author_of = np.array(
         [numbers[known[p]] if p in known else -1 for p in analysis.scored.tolist()], dtype=int

@@ -23,6 +23,7 @@ from samehand.pipeline.checks import check_answers, check_partitioner, check_res
 from samehand.pipeline.grouping import form_groups
 from samehand.pipeline.methods import Method, build_method
 from samehand.pipeline.preparing import Prepared, distinct_reference, prepare
+from samehand.pipeline.works import compare_works, inherited_scores
 from samehand.runtime.run import Run, single_threaded_blas
 
 
@@ -55,6 +56,7 @@ def analyse(
         work = [
             (replace(one, evidence=next(found)) if len(one.scored) > 1 else one, method) for one in unscored
         ]
+        work = [(replace(one, works=compare_works(one, method, run)), method) for one, _ in work]
         analyses = run.map(_conclude, work, "Forming groups")
     return [replace(one, reference=reference, reference_size=len(reference)) for one in analyses]
 
@@ -78,6 +80,8 @@ def with_pair(analysis: Analysis, a: int, b: int) -> Analysis:
     if grouping.scores is not None and (place := evidence.position(i, j)) is not None:
         verdict = analysis.constraints.verdicts(np.array([a]), np.array([b]))[0]
         score = verdict > 0 if verdict else evidence.scores[place]
+        if analysis.works and not verdict:
+            score = inherited_scores(analysis.works, np.array([i]), np.array([j]))[0]
         grouping = replace(grouping, scores=np.insert(grouping.scores, place, score))
     return replace(analysis, evidence=evidence, grouping=grouping)
 

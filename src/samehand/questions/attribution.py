@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samehand.core.analysis import Analysis
+from samehand.core.analysis import ONE_HAND, Analysis, Works
 from samehand.core.arrays import Ints
 from samehand.core.evidence import Evidence
 from samehand.core.knowledge import NOBODY
@@ -25,6 +25,8 @@ def attribute(analysis: Analysis) -> dict[int, Candidates]:
     if not known:
         return {}
     unsigned = sorted(set(np.flatnonzero(analysis.rows >= 0).tolist()) - known.keys())
+    if works := analysis.by_work:
+        return _of_parts(analysis, works, unsigned)
     groups = {position: analysis.names.get(int(analysis.labels[position])) for position in unsigned}
     if analysis.evidence.kind != "probability":
         return {position: dict.fromkeys([name or NOBODY, NOBODY]) for position, name in groups.items()}
@@ -64,6 +66,25 @@ def attribute(analysis: Analysis) -> dict[int, Candidates]:
             nobody = strangers * (1 - max(total * scale, 1e-6))
             found[position] = _ranked({name: chance * scale for name, chance in chances.items()}, nobody)
     return found
+
+
+def _of_parts(analysis: Analysis, works: Works, unsigned: list[int]) -> dict[int, Candidates]:
+    """Each part has the verdict of its hand. A signature on another part is not certain of this one."""
+    blocks, found = analysis.constraints.blocks, attribute(works.analysis)
+    name_of_block = {int(blocks[position]): name for position, name in analysis.knowledge.known.items()}
+
+    def verdict(position: int) -> Candidates:
+        hand = int(works.of_row[analysis.rows[position]])
+        chances = found.get(hand) or {works.analysis.knowledge.known.get(hand, NOBODY): 1.0}
+        name = name_of_block.get(int(blocks[position])) or next(iter(chances))
+        if analysis.evidence.kind != "probability":
+            return dict.fromkeys([name, NOBODY])
+        if blocks[position] in name_of_block:
+            return {name: 1.0, NOBODY: 0.0}
+        is_assumed = chances[name] == 1 and name != NOBODY and not analysis.knowledge.closed
+        return {name: ONE_HAND, NOBODY: 1 - ONE_HAND} if is_assumed else dict(chances)
+
+    return {position: verdict(position) for position in unsigned}
 
 
 def _share_of_strangers(evidence: Evidence, author_of: Ints) -> float:

@@ -1,6 +1,7 @@
 """Who wrote which? The one function behind `samehand.cluster` and the command of that name."""
 
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 
 from samehand.core.analysis import Analysis
@@ -9,6 +10,7 @@ from samehand.core.errors import SamehandError, counted
 from samehand.core.knowledge import Knowledge
 from samehand.corpus import ReadOptions
 from samehand.corpus.inputs import Texts, as_corpus
+from samehand.corpus.options import as_flags
 from samehand.pipeline.checks import check_settings, check_uses
 from samehand.pipeline.methods import parse_method
 from samehand.pipeline.steps import analyse
@@ -36,6 +38,7 @@ def cluster_texts(
         if given.reference is not None:
             reference, notes = read_reference(given.reference, corpus, reading)
             run, corpus = replace(run, reference=reference), _warned(corpus, notes)
+    arguments = arguments_of(corpus, given, run)
     corpus, knowledge = given.apply(corpus, knowledge, reading)
     if knowledge.closed and not knowledge.known:
         raise SamehandError("--closed needs known authors. Name some with --known, or leave --closed out.")
@@ -51,7 +54,14 @@ def cluster_texts(
         usable = method.partitioner.takes_constraints
         knowledge, notes = Journal(reviewed_in, corpus).recall(knowledge, usable=usable)
         corpus = _warned(corpus, notes)
-    return analyse([corpus], method, run, [knowledge])[0]
+    return replace(analyse([corpus], method, run, [knowledge])[0], arguments=arguments)
+
+
+def arguments_of(corpus: Corpus, given: Given, run: Run) -> tuple[str, ...]:
+    """The files and columns of a run, as on a command line. What Python gave from memory has no name."""
+    named = {name: value for name, value in vars(given).items() if isinstance(value, str | PathLike | bool)}
+    controls = run.controls if isinstance(run.controls, Path) else None
+    return (*corpus.arguments, *as_flags(**named, model=run.model, controls=controls))
 
 
 def read_reference(source: Texts, corpus: Corpus, reading: ReadOptions) -> tuple[tuple[str, ...], list[str]]:

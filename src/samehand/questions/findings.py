@@ -9,6 +9,7 @@ from samehand.questions import changes
 from samehand.questions.attribution import attribute
 from samehand.questions.closest import closest_pairs
 from samehand.questions.fit import Fit, Signature, check_class, rank_portfolio
+from samehand.questions.works import work_verdicts
 
 Question = Literal["attribution", "class", "portfolio", "pairs"]
 TABLES = {
@@ -45,6 +46,8 @@ def summary(analysis: Analysis) -> dict[str, Any]:
         found["misfits"] = [ids[position] for position in analysis.misfits]
     if "class" in asked and (check := check_class(analysis)):
         found["class_check"] = check._asdict() | {"signatures": [one._asdict() for one in check.signatures]}
+    if verdicts := work_verdicts(analysis):
+        found["works"] = [verdict._asdict() for verdict in verdicts]
     if "portfolio" in asked:
         found["fit"] = [fit._asdict() for fit in rank_portfolio(analysis)]
     if "pairs" in asked:
@@ -74,6 +77,12 @@ def files(analysis: Analysis) -> dict[str, bytes]:
         header = ["first", "second", "score", "linked", "by_chance", "first_texts", "second_texts"]
         pairs = (_cells((*pair[:-1], *pair.texts)) for pair in closest_pairs(analysis).pairs)
         tables[TABLES["pairs"]] = format_csv(header, pairs)
+    if verdicts := work_verdicts(analysis):
+        first = ((*one[:3], *next(iter(one.attribution.items()), ("", None))) for one in verdicts)
+        lines = (_cells((work, parts[0], len(parts), *rest)) for work, parts, *rest in first)
+        tables["works.csv"] = format_csv(
+            ["work", "first_part", "parts", "cluster", "author", "probability"], lines
+        )
     if accounts := analysis.knowledge.accounts:
         titles = [analysis.titles[label] for label in analysis.labels]
         pooled = ((document, ids[at], titles[at]) for document, at in accounts.items())

@@ -18,7 +18,7 @@ from samehand.report.tables import Table
 FORMAT_VERSION = 1
 FIGURES = ("svg", "png", "pdf")
 FILES = (
-    *("rolling.html", "rolling.json", "spans.csv", "windows.csv", "text.txt", "methods.txt"),
+    *("rolling.html", "rolling.json", "spans.csv", "windows.csv", "text.txt", "rolling-methods.txt"),
     *(f"rolling.{kind}" for kind in FIGURES),
 )
 SMOOTHING = 4  # windows: the curves' standard deviation, or a hundredth of the text if that is more
@@ -61,7 +61,7 @@ def files(rolled: Rolled) -> dict[str, bytes]:
         "rolling.html": _page(rolled),
         "rolling.json": json.dumps(summarise(rolled), indent=1, ensure_ascii=False),
         "text.txt": rolled.text,
-        "methods.txt": of_rolling(rolled),
+        "rolling-methods.txt": of_rolling(rolled),
     }
     return {
         **{name: text.encode(errors="replace") for name, text in texts.items()},
@@ -93,7 +93,7 @@ def curves(rolled: Rolled) -> dict[str, Floats]:
 
 
 def _page(rolled: Rolled) -> str:
-    from samehand.report.page import HERE, environment
+    from samehand.report.page import HERE, environment, without_folders
 
     middles = (rolled.edges[:-1] + rolled.edges[1:]) * 500 / len(rolled.text)
     lines = {
@@ -111,7 +111,7 @@ def _page(rolled: Rolled) -> str:
             },
             lines=lines,
             windows=list(_windows(rolled)),
-            methods=of_rolling(rolled),
+            methods=without_folders(of_rolling(rolled)),
             style="".join(
                 (HERE / "styles" / f"{name}.css").read_text("utf-8") for name in ("base", "rolling")
             ),

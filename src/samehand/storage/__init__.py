@@ -15,18 +15,26 @@ from samehand.core.errors import SamehandError
 from samehand.core.knowledge import Knowledge
 from samehand.corpus import Corpus, format_csv
 from samehand.corpus.withheld import Withheld, withhold, without_words
-from samehand.explain import passages
+from samehand.explain import methods, passages
 from samehand.features.shared import find_shared
 from samehand.questions import findings
 from samehand.runtime.files import write_folder
-from samehand.storage.archive import name_arrays, read_evidence, read_grouping
+from samehand.storage.archive import name_arrays, read_evidence, read_grouping, read_works
 from samehand.storage.migrations import migrate
 from samehand.storage.shared import read_shared
 from samehand.storage.soundness import contradictions, misshapen
 from samehand.storage.texts import format_reference, format_texts, read_reference, read_texts, recover
 
 FORMAT_VERSION = 2
-FILES = ("clusters.csv", "links.csv", "report.html", "texts.jsonl", "evidence.npz", "result.json")
+FILES = (
+    "clusters.csv",
+    "links.csv",
+    "report.html",
+    "texts.jsonl",
+    "evidence.npz",
+    "result.json",
+    "methods.txt",
+)
 REFERENCE = "reference.jsonl"
 
 
@@ -49,6 +57,7 @@ def save(analysis: Analysis, folder: Path, *, excerpts: bool = True) -> None:
         "clusters.csv": format_csv(["document", "cluster", "confidence"], clusters),
         "links.csv": format_csv(["document1", "document2", "score"], analysis.links()),
         "report.html": report,
+        "methods.txt": methods.of_analysis(analysis).encode(errors="replace"),
         **findings.files(analysis),
         **companions,
         "result.json": json.dumps(record, indent=1, ensure_ascii=False).encode(errors="backslashreplace"),
@@ -99,6 +108,7 @@ def load(folder: Path, inputs: Sequence[Path] = (), *, with_shared: bool = True)
                 f"{folder / 'result.json'} is damaged under '{fault}'. "
                 "Restore it, or run 'samehand cluster' again."
             )
+        analysis = replace(analysis, works=read_works(record, arrays, analysis))
         if REFERENCE in record["files"]:
             analysis = replace(analysis, reference=read_reference(folder / REFERENCE))
     if inputs and isinstance(analysis.corpus, Withheld):
@@ -135,6 +145,7 @@ def _record(analysis: Analysis) -> dict[str, Any]:
     return summarise(analysis) | {
         "versions": dict(analysis.versions),
         "inputs": dict(corpus.sources),
+        "arguments": analysis.arguments,
         "excerpts": not isinstance(corpus, Withheld),
         "shared_excluded": analysis.shared.excluded,
         "knowledge": analysis.knowledge.to_json(),
@@ -170,6 +181,7 @@ def _restore(record: dict[str, Any], corpus: Corpus, arrays: dict[str, Array]) -
         tuple(record["collection"]["warnings"]),
         misfits=tuple(map(corpus.position, record["grouping"]["misfits"])),
         reference_size=record["reference_size"],
+        arguments=tuple(record["arguments"]),
         shared=read_shared(record, corpus),
     )
 

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from samehand.core.analysis import Analysis
+from samehand.core.analysis import Analysis, Works
 from samehand.core.arrays import Array
 from samehand.core.evidence import Affinity, Evidence, Term
 from samehand.core.grouping import Grouping
+from samehand.pipeline.works import assemble
 
 _EVIDENCE = {
     "scores": "evidence.scores",
@@ -22,6 +23,7 @@ _PER_TEXT = "evidence.arrays.per_text."
 _ENSEMBLE = "evidence.arrays.ensemble."
 _SCORER_STATE = "evidence.arrays."
 _PARTITIONER_STATE = "grouping.arrays."
+_WORKS = "works."  # the same names again, for split works put together
 
 
 def name_arrays(analysis: Analysis) -> dict[str, Array]:
@@ -36,7 +38,18 @@ def name_arrays(analysis: Analysis) -> dict[str, Array]:
         **{_SCORER_STATE + name: array for name, array in evidence.state.items()},
         **{_PARTITIONER_STATE + name: array for name, array in grouping.state.items()},
     }
+    if works := analysis.works:
+        nested = name_arrays(works.analysis) | {"of_row": works.of_row, "apart": works.apart}
+        named |= {_WORKS + key: array for key, array in nested.items()}
     return {key: array for key, array in named.items() if array is not None}
+
+
+def read_works(record: Mapping[str, Any], arrays: Mapping[str, Array], parts: Analysis) -> Works | None:
+    if not (own := _take(dict(arrays), _WORKS)):
+        return None
+    return assemble(
+        parts, own["of_row"], own["apart"], read_evidence(record, own), read_grouping(record, own)
+    )
 
 
 def read_evidence(record: Mapping[str, Any], arrays: Mapping[str, Array]) -> Evidence:

@@ -22,7 +22,7 @@ def _from_1(record: dict[str, Any], arrays: dict[str, Array], corpus: Corpus) ->
     earlier = len(record["collection"]["warnings"]) + len(record["evidence"]["warnings"])
     record["grouping"] |= {"warnings": record["warnings"][earlier:], "misfits": record.get("misfits", [])}
     record["knowledge"]["earlier_groups"] = {}
-    record |= {"reference_size": 0, "copies": [], "passages": [], "shared_excluded": False}
+    record |= {"reference_size": 0, "arguments": [], "copies": [], "passages": [], "shared_excluded": False}
 
 
 _STEPS = {1: _from_1}

@@ -16,7 +16,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from samehand.core import settings
 from samehand.core.analysis import Analysis
 from samehand.core.errors import counted
-from samehand.explain import labels, verbal
+from samehand.explain import labels, methods, verbal
 from samehand.explain.groups import listed_groups
 from samehand.pipeline.methods import METHODS
 from samehand.report.page.contents import Contents
@@ -62,6 +62,7 @@ def render_page(analysis: Analysis) -> bytes:
                 answers_key=_digest(
                     repr(sorted(zip(corpus.hashes, map(str, corpus.ids), strict=True)))
                 ).hex(),
+                paragraph=without_folders(methods.of_analysis(analysis)),
                 method_summary=METHODS[analysis.method].summary if analysis.method in METHODS else "",
                 style="".join((HERE / "styles" / f"{name}.css").read_text("utf-8") for name in STYLES),
                 script=script,

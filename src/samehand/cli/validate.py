@@ -1,0 +1,117 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from samehand.cli import options, terminal
+from samehand.cli.terminal import out, plain, print_columns
+
+if TYPE_CHECKING:
+    from samehand.evaluation.validation import Validated
+
+MOST_ERRORS = 25
+MOST_COLUMNS = 10  # a wider confusion table does not fit a terminal
+
+
+def validate(
+    inputs: options.Inputs,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="DIR", help="Write the tables and a figure here.")
+    ] = None,
+    known: options.Known = None,
+    known_column: options.KnownColumn = None,
+    known_from_names: options.KnownFromNames = False,
+    closed: options.Closed = False,
+    method: options.MethodName = "fusion",
+    model: options.Model = None,
+    seed: options.Seed = 0,
+    text_column: options.TextColumn = None,
+    id_column: options.IdColumn = None,
+    encoding: options.Encoding = None,
+    metadata: options.Metadata = None,
+    normalise_typography: options.NormaliseTypography = False,
+    split: options.Split = None,
+    split_at: options.SplitAt = None,
+    keep_elements: options.KeepElements = None,
+    drop_elements: options.DropElements = None,
+    strict: options.Strict = False,
+    jobs: options.Jobs = None,
+    json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Measure how often a method is right on your signed texts."""
+    from samehand.accuracy import Validation
+    from samehand.corpus import ReadOptions
+    from samehand.evaluation.validation import cross_validate
+    from samehand.evaluation.validation_report import FILES, summarise
+    from samehand.questions.given import Given
+    from samehand.runtime.files import check_writable
+
+    if output:
+        check_writable(output, FILES)
+    run = options.make_run(seed=seed, jobs=jobs, model=model, quiet=quiet)
+    reading = ReadOptions(
+        text_column,
+        id_column,
+        encoding,
+        metadata,
+        normalise_typography,
+        split,
+        strict,
+        split_at,
+        keep_elements,
+        drop_elements,
+    )
+    given = Given(known=known, known_column=known_column, known_from_names=known_from_names)
+    found = cross_validate(inputs, method, given, closed, run, reading)
+    if output:
+        Validation(found).save(output)
+    if json:
+        terminal.print_json(summarise(found))
+    elif not quiet:
+        _print_validation(found)
+        out.print(plain(f"\nThe tables are in {output}") if output else "\nAdd -o DIR to keep the tables.")
+    terminal.warn(found.analysis.warnings)
+
+
+def _print_validation(found: Validated) -> None:
+    from samehand.evaluation.validation_report import calibration, confusion_table, findings
+    from samehand.explain.verbal import percent
+
+    for number, line in enumerate(findings(found)):
+        out.print(line, style=None if number else "bold")
+    if bands := calibration(found.hidden):
+        out.print()
+        print_columns(
+            ("stated", "works", "mean stated", "right"),
+            [
+                (
+                    f"{b['from']:.0%} to {b['to']:.0%}",
+                    f"{b['works']:,}",
+                    percent(b["stated"]),
+                    f"{b['right']:.0%}",
+                )
+                for b in bands
+            ],
+        )
+    header, rows = confusion_table(found)
+    if len(header) <= MOST_COLUMNS:
+        out.print("\nWho the works went to", style="cyan")
+        print_columns(header, [[str(cell or ".") for cell in row] for row in rows])
+    if errors := [trial for trial in found.hidden if trial.said != trial.author]:
+        out.print("\nWrong", style="cyan")
+        print_columns(
+            ("work", "author", "went to"),
+            [
+                (
+                    str(t.document),
+                    t.author,
+                    t.said + ("" if t.probability is None else f" {percent(t.probability)}"),
+                )
+                for t in errors[:MOST_ERRORS]
+            ],
+        )
+        if len(errors) > MOST_ERRORS:
+            out.print(f"  ... and {len(errors) - MOST_ERRORS:,} more; -o DIR writes them to verdicts.csv.")
