@@ -1,5 +1,7 @@
 """ALTO, PAGE, SubRip and WebVTT. All the texts are model-written."""
 
+# ruff: noqa: E501 (a case reads best on one line)
+
 import pytest
 
 from samehand import SamehandError
