@@ -83,7 +83,7 @@ def test_identical_texts_are_one_group(tmp_path):
 def test_a_signature_covers_the_copies():
     result = samehand.cluster([*TEXTS, TEXTS[0], TEXTS[4]], known={12: "Ann", 3: "Bo"})
     assert result.attribution[0]["Ann"] == 1 and result.attribution[13] == result.attribution[4]
-    assert result.names[result.labels[1]] == "Ann"
+    assert result.names[result.labels[1]] == "Ann" and result.copies[0] == [12, 0]
 
 
 @pytest.mark.parametrize("answers", [{"cannot_link": [(0, 12)]}, {"known": {0: "Ann", 12: "Bo"}}])

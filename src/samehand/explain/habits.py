@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.core.arrays import Array, Floats, Ints
+from samehand.core.arrays import Array, Floats, Ints, z_scores
 from samehand.explain.phrases import describe
 from samehand.explain.places import Grams, Reading, choose
 from samehand.features.grams import rarity_weights, unit_rows
@@ -96,7 +96,7 @@ def measures(reading: Reading) -> tuple[Floats, Floats]:
     plain = 100 * values**2
     word, sentence = MEASURES.index("word length"), MEASURES.index("sentence length")
     plain[:, word], plain[:, sentence] = np.expm1(values[:, word]), np.exp(values[:, sentence])
-    return plain, (values - values.mean(axis=0)) / (values.std(axis=0) + 1e-3)
+    return plain, z_scores(values)
 
 
 class _Candidates(NamedTuple):

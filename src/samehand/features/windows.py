@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from samehand.core.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints, z_scores
 from samehand.features import streams
 from samehand.features.grams import count_grams
 from samehand.features.tokens import tokenise
@@ -105,9 +105,9 @@ def likeness(tables: Sequence[Table]) -> Floats:
     total = np.zeros(others.shape)
     for text in kinds:
         values = text[:, _commonest(np.bincount(text.indices), MOST_COMPARED)].toarray()
-        values = _unit((values - values.mean(axis=0)) / (values.std(axis=0) + 1e-6))
+        values = _unit(z_scores(values))
         cosines = (values @ values.T)[others]
-        total[others] += (cosines - cosines.mean()) / (cosines.std() + 1e-9)
+        total[others] += z_scores(cosines)
     return total / np.sqrt(len(kinds))
 
 

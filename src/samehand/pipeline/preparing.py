@@ -53,12 +53,15 @@ def distinct_reference(texts: Sequence[str], corpora: Sequence[Corpus] = ()) -> 
 
 
 def _signed_first(shared: SharedText, corpus: Corpus, knowledge: Knowledge) -> SharedText:
-    """Of identical texts the signature, and not the order, decides which stands for the others."""
+    """Of identical texts the signature, and not the order, decides which stands for the others.
+
+    A signed one does, so that its signature is checked. If signatures differ, an unsigned one does.
+    """
     swaps: dict[int, int] = {}
-    for first, *rest in shared.copies if knowledge.known else ():
-        same = [
-            p for p in (first, *rest) if p < len(corpus) and corpus.order_keys[p] == corpus.order_keys[first]
-        ]
-        if (best := min(same, key=lambda p: knowledge.known.get(p, ""), default=first)) != first:
+    for first, *rest in shared.before(len(corpus)).copies if knowledge.known else ():
+        same = (p for p in (first, *rest) if corpus.order_keys[p] == corpus.order_keys[first])
+        by_name = {knowledge.known.get(position, ""): position for position in sorted(same, reverse=True)}
+        best = by_name[max(by_name) if len(by_name.keys() - {""}) == 1 else min(by_name)]
+        if best != first:
             swaps |= {first: best, best: first}
     return shared.renumbered(swaps) if swaps else shared

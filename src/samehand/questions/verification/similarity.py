@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from samehand.core.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints, z_scores
 from samehand.core.corpus import Corpus
 from samehand.core.evidence import Term
 from samehand.features.grams import Counts, unit_rows
@@ -79,7 +79,7 @@ def similarities(questioned: Side, known: Side) -> dict[Term, Floats]:
         products = (vectors[:size] @ vectors[size:].T).toarray()
         tables[view.term] = _cosines(products, np.ones(len(sources)), cohorts)
     measures = measure(tokens)[0]
-    measures = (measures - measures.mean(axis=0)) / (measures.std(axis=0) + 1e-6)
+    measures = z_scores(measures)
     products = measures[:size] @ measures[size:].T
     return tables | {MEASURES_TERM: _cosines(products, (measures**2).sum(axis=1), cohorts)}
 
