@@ -6,8 +6,6 @@ DIR holds the fold models, 0.json to 2.json. Without it `classes` and `strangers
 """
 
 import argparse
-import gzip
-import json
 import random
 import time
 from collections import Counter, defaultdict
@@ -15,7 +13,8 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from drawing import DATA, collections, fold_model, writers
+from corpora import fold_model, rows
+from drawing import collections, writers
 
 import samehand
 from samehand.evaluation.metrics import bcubed
@@ -31,7 +30,7 @@ def classes(folds: Path | None) -> None:
             texts = [text for own in people for text in own]
             texts[0] = outsider if number % 2 else texts[0]
             known = {place: str(place // 3) for place in range(len(texts))}
-            result = samehand.cluster(texts, known=known, model=fold_model(folds, corpus))
+            result = samehand.cluster(texts, known=known, model=folds and fold_model(folds, corpus))
             if number % 2:
                 tally["outsider flagged"] += 0 in result.misfits
             else:
@@ -46,7 +45,9 @@ def strangers(folds: Path | None) -> None:
     for number, (corpus, people) in enumerate(islice(collections([2] + [1] * 29, random.Random(0)), 160)):
         texts = [text for own in people for text in own]
         result = samehand.cluster(
-            texts[:-1] if number % 2 else texts[1:], expect="strangers", model=fold_model(folds, corpus)
+            texts[:-1] if number % 2 else texts[1:],
+            expect="strangers",
+            model=folds and fold_model(folds, corpus),
         )
         pairs = result.closest_pairs.pairs
         if number % 2:
@@ -61,7 +62,7 @@ def strangers(folds: Path | None) -> None:
 
 def search(_: object, queries: int = 150) -> None:
     """New posts against the 25,000 of scale/blogs_25k. A third are by bloggers who were taken out."""
-    people, rng = [list(own) for own in writers(DATA / "scale/blogs_25k.jsonl.gz")], random.Random(0)
+    people, rng = [list(own) for own in writers("scale/blogs_25k")], random.Random(0)
     chosen = rng.sample([author for author, own in enumerate(people) if len(own) > 1], queries)
     asked = {author: people[author].pop() for author in chosen}
     absent = set(chosen[::3])
@@ -82,9 +83,7 @@ def search(_: object, queries: int = 150) -> None:
 
 def add(_: object) -> None:
     """A tenth of 100 bloggers' posts is added to a result of the rest."""
-    posts = [
-        (a, text) for a, own in enumerate(writers(DATA / "scale/blogs_25k.jsonl.gz")[:100]) for text in own
-    ]
+    posts = [(a, text) for a, own in enumerate(writers("scale/blogs_25k")[:100]) for text in own]
     truth, texts = zip(*random.Random(0).sample(posts, len(posts)), strict=True)
     cut = len(texts) * 9 // 10
     for name, result in (
@@ -97,12 +96,11 @@ def add(_: object) -> None:
 def unfit(_: object, cases: int = 40) -> None:
     """`compare` on two strangers, with a reference that does not suit them."""
     rng, prompts = random.Random(0), defaultdict(dict)
-    with gzip.open(DATA / "corpora/essays_es.jsonl.gz") as lines:
-        for row in map(json.loads, lines):
-            prompts[row["topic"]][row["author"]] = row["text"]
+    for row in rows("essays_es"):
+        prompts[row["topic"]][row["author"]] = row["text"]
 
     def between(*pairs: tuple[str, str]) -> tuple[list[str], list[list[str]]]:
-        case, others = (writers(DATA / f"corpora/{name}.jsonl.gz") for name in rng.choice(pairs))
+        case, others = (writers(name) for name in rng.choice(pairs))
         reference = rng.sample([own for own in others if len(own) > 1], 20)
         return [own[0][:2000] for own in rng.sample(case, 2)], [own[:2] for own in reference]
 

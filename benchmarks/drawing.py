@@ -1,34 +1,30 @@
-"""People and their texts, drawn from the labelled corpora under $SAMEHAND_DATA."""
+"""Collections for casework.py and compare.py, whose cases are not among the trials."""
 
-import gzip
-import json
-import os
 import random
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 
-DATA = Path(os.environ.get("SAMEHAND_DATA", "data"))
+from corpora import CORPORA, rows
+
 LENGTHS = (1500, 3000, 5000)
 
 
 @cache
-def writers(path: Path) -> list[list[str]]:
+def writers(name: str) -> list[list[str]]:
     """Each author's texts in the corpus's main language, one from each work."""
     found: dict = defaultdict(lambda: defaultdict(dict))
-    with gzip.open(path) as lines:
-        for row in map(json.loads, lines):
-            found[row["lang"]][row["author"]].setdefault(row.get("work") or row["id"], row["text"])
+    for row in rows(name):
+        found[row["lang"]][row["author"]].setdefault(row.get("work") or row["id"], row["text"])
     return [list(works.values()) for works in max(found.values(), key=len).values()]
 
 
 def collections(sizes: list[int], rng: random.Random) -> Iterator[tuple[str, list[list[str]]]]:
     """From each able corpus in turn, without end: its name, and texts by another author for each size."""
     while True:
-        for path in sorted((DATA / "corpora").iterdir()):
+        for name in CORPORA:
             length = rng.choice(LENGTHS)
-            people = [[text for text in own if 2 * len(text) >= length] for own in writers(path)]
+            people = [[text for text in own if 2 * len(text) >= length] for own in writers(name)]
             rng.shuffle(people)
             chosen = {}
             for place in sorted(range(len(sizes)), key=lambda place: -sizes[place]):
@@ -36,13 +32,7 @@ def collections(sizes: list[int], rng: random.Random) -> Iterator[tuple[str, lis
                     people.remove(own)
                     chosen[place] = [_stretch(text, length, rng) for text in rng.sample(own, sizes[place])]
             if len(chosen) == len(sizes):
-                yield path.name.split(".")[0], [chosen[place] for place in sorted(chosen)]
-
-
-def fold_model(folds: Path | None, corpus: str) -> Path | None:
-    """The model in `folds` that was fitted without this corpus."""
-    left_out = json.loads((DATA / "folds.json").read_text())
-    return folds and folds / f"{[corpus in names for names in left_out].index(True)}.json"
+                yield name, [chosen[place] for place in sorted(chosen)]
 
 
 def _stretch(text: str, length: int, rng: random.Random) -> str:

@@ -105,7 +105,8 @@ def report_pan(setup: Setup) -> None:
 
 def report_ablation(setup: Setup) -> None:
     for name in ("grid", *PAN_SETS):
-        drawn, table = problems(setup, name), {}
+        drawn = problems(setup, name)
+        table: dict[str, Figures] = {}
         for told, suffix in TOLD.items():
             variants = {
                 "the prior alone, at best": answer_blindly(drawn, told),
@@ -122,8 +123,8 @@ def report_trial(name: str, setup: Setup, cases: int, options: dict) -> None:
         sys.exit(f"These corpora cannot fill the trial '{name}'. Name others with --corpora.")
     table = {figure: (sum(own) / len(own), len(own)) for figure, own in sorted(values.items())}
     if "cost, same" in table and "cost, different" in table:
-        costs, counts = zip(table.pop("cost, same"), table.pop("cost, different"), strict=True)
-        table["Cllr"] = sum(costs) / 2, sum(counts)
+        same, different = table.pop("cost, same"), table.pop("cost, different")
+        table["Cllr"] = (same[0] + different[0]) / 2, same[1] + different[1]
     title = ", ".join([name, *(key if own is True else f"{key} `{own}`" for key, own in options.items())])
     show([title, "mean", "cases"], ([figure, *row] for figure, row in table.items()))
 

@@ -1,4 +1,4 @@
-"""What answers, known authors, accounts and likelihood ratios are worth, on real texts.
+"""What answers are worth; the Federalist Papers; accounts linked at each least probability.
 
     python benchmarks/knowledge.py [PART...] [--folds DIR]      the texts are under $SAMEHAND_DATA
 
@@ -18,7 +18,6 @@ import numpy as np
 from corpora import fold_model, locate, rows
 
 import samehand
-from samehand.core.knowledge import NOBODY
 from samehand.corpus.pan import list_problems
 from samehand.evaluation.metrics import bcubed
 
@@ -75,33 +74,6 @@ def federalist() -> None:
     print(f"  misfits: {result.misfits}")
 
 
-def attribution() -> None:
-    """Two to ten known bloggers, two more posts by each, and posts by none to twice as many strangers."""
-    rng, right, stated, flagged, caught = random.Random(0), [], [], [], []
-    for _ in range(40):
-        count, signed = rng.choice((2, 3, 5, 10)), rng.choice((1, 3, 8))
-        texts, truth, known = [], [], {}
-        for author, posts in enumerate(rng.sample(bloggers(), count * rng.choice((1, 2, 3)))):
-            if author < count:
-                known |= dict.fromkeys(range(len(texts), len(texts) + signed), str(author))
-            texts += rng.sample(posts, signed + 2 if author < count else 1)
-            truth += [str(author) if author < count else NOBODY] * (len(texts) - len(truth))
-        plain = samehand.cluster(texts, jobs=1)
-        result = plain.refine(known=known)
-        for document, chances in result.attribution.items():
-            name, chance = next(iter(chances.items()))
-            right.append(name == truth[document])
-            stated.append(chance)
-        if signed > 1:
-            flagged += [document in result.misfits for document in known]
-            for forged in rng.sample([place for place, name in enumerate(truth) if name != "0"], 3):
-                caught.append(forged in plain.refine(known=known | {forged: "0"}).misfits)
-    sure = np.array(right)[np.array(stated) > 0.9]
-    print(f"Attribution of {len(right)} posts: {np.mean(right):.0%} right, {np.mean(stated):.0%} stated")
-    print(f"  of the {len(sure)} above 0.9, {sure.mean():.0%} right")
-    print(f"  misfits: {np.mean(caught):.0%} of false signatures, {np.mean(flagged):.1%} of true ones")
-
-
 def accounts() -> None:
     """Bloggers' posts dealt at random into two accounts, among bloggers who keep one."""
     rng = random.Random(0)
@@ -131,7 +103,7 @@ def refine() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (answers, federalist, attribution, accounts, refine)}
+    parts = {part.__name__: part for part in (answers, federalist, accounts, refine)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; by default all")
     parser.add_argument("--folds", type=Path, metavar="DIR")
