@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from samehand.core.corpus import DocumentId
 from samehand.core.errors import SamehandError
 from samehand.core.paths import user_path
+from samehand.core.settings import DEFAULT_METHOD
 from samehand.corpus import ReadOptions
 from samehand.corpus.inputs import Texts
 from samehand.evaluation import validation_report as report
@@ -93,7 +94,7 @@ def validate(
     texts: Texts,
     *,
     known: Mapping[DocumentId, str] | str | PathLike[str],
-    method: str = "fusion",
+    method: str = DEFAULT_METHOD,
     closed: bool = False,
     model: str | PathLike[str] | None = None,
     seed: int = 0,

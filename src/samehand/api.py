@@ -8,6 +8,7 @@ from samehand.core.corpus import Corpus, DocumentId
 from samehand.core.errors import SamehandError
 from samehand.core.knowledge import Expectation, IdPairs, Knowledge
 from samehand.core.paths import user_path
+from samehand.core.settings import DEFAULT_METHOD
 from samehand.corpus import ReadOptions
 from samehand.corpus.inputs import Texts, as_corpus
 from samehand.questions.clustering import cluster_texts
@@ -59,7 +60,7 @@ def read(
 def cluster(
     texts: Texts,
     *,
-    method: str = "fusion",
+    method: str = DEFAULT_METHOD,
     authors: int | None = None,
     expect: Expectation | None = None,
     reference: Texts | None = None,

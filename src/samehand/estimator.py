@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from samehand.api import cluster
 from samehand.core.errors import SamehandError
 from samehand.core.knowledge import Expectation
+from samehand.core.settings import DEFAULT_METHOD
 from samehand.corpus.inputs import Texts
 
 
@@ -22,7 +23,7 @@ class AuthorClusterer(ClusterMixin, BaseEstimator):
 
     def __init__(
         self,
-        method: str = "fusion",
+        method: str = DEFAULT_METHOD,
         *,
         authors: int | None = None,
         expect: Expectation | None = None,

@@ -4,8 +4,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from samehand.cli import options, terminal
+from samehand.core.settings import DEFAULT_METHOD
 
-USUAL = ("fusion", "hdp", "logentropy", "random", "zero-effort")
+USUAL = (DEFAULT_METHOD, "hdp", "logentropy", "random", "zero-effort")
 TOLD = "What methods are told"
 
 

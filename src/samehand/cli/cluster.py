@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from samehand.cli import options, terminal
+from samehand.core.settings import DEFAULT_METHOD
 
 
 def cluster(
@@ -11,7 +12,7 @@ def cluster(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="DIR", help="Write the results and a report here.")
     ] = None,
-    method: options.MethodName = "fusion",
+    method: options.MethodName = DEFAULT_METHOD,
     authors: options.Authors = None,
     min_probability: options.MinProbability = None,
     expect: options.Expect = None,

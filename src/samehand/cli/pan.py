@@ -4,12 +4,13 @@ from typing import Annotated
 from typer import Option
 
 from samehand.cli import options, terminal
+from samehand.core.settings import DEFAULT_METHOD
 
 
 def pan(
     dataset: Annotated[Path, Option("--input", "-i", metavar="DATASET", help="A folder with an info.json.")],
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Write the answers here.")],
-    method: options.MethodName = "fusion",
+    method: options.MethodName = DEFAULT_METHOD,
     authors: options.Authors = None,
     expect: options.Expect = None,
     model: options.Model = None,

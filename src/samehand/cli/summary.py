@@ -13,6 +13,7 @@ from samehand.explain.leads import Lead, leads
 from samehand.explain.verbal import headline, in_words, unit
 from samehand.questions.changes import TABLE, Change, changes
 
+# So that the summary fits a screen or two. The files and --json have everything.
 MOST_CHANGES = 25
 MOST_GROUPS = 25
 MOST_NAMES = 12

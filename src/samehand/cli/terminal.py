@@ -3,7 +3,6 @@
 import io
 import json
 import logging
-import re
 import sys
 from collections.abc import Iterable, Sequence
 
@@ -11,16 +10,10 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
+from samehand.core.printable import visible as plain
+
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
-
-# Control codes, the marks that reorder a line, and halves of characters.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def plain(value: object) -> str:
-    """One line that shows escape codes instead of obeying them."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(value))
 
 
 def warn(warnings: Iterable[str]) -> None:

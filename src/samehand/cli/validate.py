@@ -7,6 +7,7 @@ from typer import Option
 
 from samehand.cli import options, terminal
 from samehand.cli.terminal import out, plain, print_columns
+from samehand.core.settings import DEFAULT_METHOD
 
 if TYPE_CHECKING:
     from samehand.evaluation.validation import Validated
@@ -24,7 +25,7 @@ def validate(
     known_column: options.KnownColumn = None,
     known_from_names: options.KnownFromNames = False,
     closed: options.Closed = False,
-    method: options.MethodName = "fusion",
+    method: options.MethodName = DEFAULT_METHOD,
     model: options.Model = None,
     seed: options.Seed = 0,
     text_column: options.TextColumn = None,

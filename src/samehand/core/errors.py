@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+MOST_NAMED = 8  # about a line of file names
+
 
 class SamehandError(ValueError):
     """Bad input or usage. The message names the file or value, the cause and the next step."""
@@ -16,7 +18,7 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     return f" Did you mean '{by_folded[near[0]]}'?" if near else ""
 
 
-def name_some(names: Iterable[object], most: int = 8) -> str:
+def name_some(names: Iterable[object], most: int = MOST_NAMED) -> str:
     listed = [str(name) for name in names]
     rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
     return ", ".join(listed[:most]) + rest

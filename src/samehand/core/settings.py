@@ -8,6 +8,8 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from samehand.core.errors import SamehandError
 
+DEFAULT_METHOD = "fusion"  # here, so that the command line can show it without importing any method
+
 _SWITCH = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 
 

@@ -6,16 +6,10 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from samehand.core.analysis import Analysis
+from samehand.core.printable import visible
 from samehand.explain.verbal import in_words
 
 WIDTHS = (34, 48)  # of a label in a picture, in Latin letters: the first that keeps all labels apart
-
-# Control codes, the marks that reorder a line, and what XML cannot hold.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-
-
-def visible(value: object) -> str:
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(value))
 
 
 def group_title(analysis: Analysis, group: int) -> str:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 from samehand.core.analysis import Analysis
 from samehand.core.errors import counted, name_some
+from samehand.core.printable import visible
 from samehand.corpus.withheld import ASK_FOR_INPUTS, Withheld
 from samehand.explain.contests import Contest
 from samehand.explain.groups import Profile, Ties, is_given
-from samehand.explain.labels import group_title, score_in_words, visible
+from samehand.explain.labels import group_title, score_in_words
 from samehand.explain.pairs import FLAGS
 from samehand.explain.traits import rate
 from samehand.explain.verbal import in_words, percent

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from samehand.core.analysis import Analysis
-from samehand.explain.labels import visible
+from samehand.core.printable import visible
 
 MOST_CATEGORIES = 24  # each has its own colour and shape
 MOST_UNORDERED = 8  # different numbers or dates, before they may be put in bands

@@ -5,8 +5,8 @@ from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
+from samehand.core.printable import visible
 from samehand.explain.groups import Ties
-from samehand.explain.labels import visible
 
 LINKS_PER_TEXT = 5
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from samehand.core.printable import visible
 from samehand.explain.bootstrap import Bootstrap
 from samehand.explain.delta import DeltaOverview
-from samehand.explain.labels import visible
 from samehand.explain.overview import Overview
 
 

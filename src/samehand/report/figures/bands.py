@@ -6,7 +6,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import StrMethodFormatter
 
 from samehand.core.arrays import Floats
-from samehand.explain.labels import visible
+from samehand.core.printable import visible
 from samehand.explain.verbal import percent
 from samehand.questions.rolling import Rolled
 from samehand.report.figures.canvas import Picture, styled

@@ -8,9 +8,10 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from samehand.core.arrays import Floats
+from samehand.core.printable import visible
 from samehand.explain.bootstrap import Bootstrap
 from samehand.explain.delta import DeltaOverview, describe
-from samehand.explain.labels import group_title, visible, width
+from samehand.explain.labels import group_title, width
 from samehand.explain.overview import Overview
 from samehand.report.colouring import MOST_CATEGORIES, Colouring, categorise, columns_of
 from samehand.report.figures.canvas import Picture

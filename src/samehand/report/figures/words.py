@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from samehand.core.printable import visible
 from samehand.explain import delta
-from samehand.explain.labels import short_labels, visible
+from samehand.explain.labels import short_labels
 from samehand.explain.overview import Overview
 from samehand.explain.zeta import MARKERS, Zeta
 from samehand.report.colouring import Colouring

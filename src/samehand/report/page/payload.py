@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from samehand.core.knowledge import NOBODY
+from samehand.core.printable import visible
 from samehand.explain import passages, prose
 from samehand.explain.dendrogram import mean_across
 from samehand.explain.groups import Link
-from samehand.explain.labels import visible
 from samehand.explain.overview import Overview
 from samehand.explain.pairs import FLAGS
 from samehand.explain.verbal import SCALE, unit
