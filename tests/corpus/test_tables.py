@@ -158,3 +158,9 @@ def test_tables_about_the_texts(store):
     assert read_columns(folder / "none.csv", ["document", "author"]) == []
     with pytest.raises(SamehandError, match=r"pairs\.csv needs.*document, author.*Same, Document 2"):
         read_columns(folder / "pairs.csv", ["document", "author"])
+
+
+def test_a_workbooks_escaped_line_ends_are_read_and_a_missing_string_is_refused(read_file):
+    assert read_file("a.xlsx", xlsx([["text"], ["One_x000D_two"]])).texts == ("One\ntwo",)
+    with pytest.raises(SamehandError, match="not a sound workbook"):
+        read_file("b.xlsx", xlsx([["text"]], '<row><c t="s"><v>99</v></c></row>'))
