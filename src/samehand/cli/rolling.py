@@ -54,7 +54,8 @@ def rolling(
             terminal.out.print(f"\n{terminal.plain(verdict)}", style="cyan")
             terminal.out.print(terminal.plain(f"  {span.opening}…"))
         terminal.out.print(
-            "\nSimilar style is evidence, not proof. A new subject or narrator can break it too."
+            "\nSimilar style is evidence, not proof. A new subject or narrator can break it too, "
+            "and a short passage by another hand goes unseen."
         )
         where = f"Open {output / 'rolling.html'}" if output else "Add -o DIR for the chart and the passages."
         terminal.out.print(terminal.plain(where))

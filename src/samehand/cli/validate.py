@@ -73,7 +73,7 @@ def validate(
         terminal.print_json(summarise(found))
     elif not quiet:
         _print_validation(found)
-        out.print(plain(f"\nThe tables are in {output}") if output else "\nAdd -o DIR to keep the tables.")
+        out.print(f"\nThe tables are in {plain(output)}" if output else "\nAdd -o DIR to keep the tables.")
     terminal.warn(found.analysis.warnings)
 
 

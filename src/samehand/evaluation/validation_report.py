@@ -85,7 +85,7 @@ def findings(found: Validated) -> list[str]:
             f"With its author left out altogether, a work is rightly '{NOBODY}' in "
             f"{facts['none_of_these']:.0%} of {counted(len(strangers), 'case')}."
             + f" In {sure:,}, another author is named at {BANDS[-2]:.0%} or more."
-            * bool(facts["calibration"])
+            * bool(sure)
         )
     if stated := [trial.probability for trial in found.hidden if trial.probability is not None]:
         surplus = count - len(facts["errors"]) - sum(stated)

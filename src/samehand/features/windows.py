@@ -14,6 +14,7 @@ from samehand.features.grams import count_grams
 from samehand.features.tokens import tokenise
 
 WINDOW = 500  # characters: short enough to place a change within a few sentences
+FEWEST_WINDOWS, LEAST_WINDOW = 32, 120  # a shorter text has shorter windows, down to about a sentence
 MOST_WINDOWS = 1500  # a longer text's windows are joined, since every pair of them is compared
 MOST_WORKS = 6  # of a candidate; more are pooled, so that many short texts count as a few long ones
 FEWEST_USES = 3  # windows; rarer features are mostly noise
@@ -45,18 +46,22 @@ class Table(NamedTuple):
     compared: bool
 
 
-def cut(text: str) -> list[int]:
+def window_for(text: str) -> int:
+    return int(np.clip(len(text) // FEWEST_WINDOWS, LEAST_WINDOW, WINDOW))
+
+
+def cut(text: str, window: int = WINDOW) -> list[int]:
     """Where each window starts, and the text's end. They start with a sentence where one starts near by."""
-    count = max(1, round(len(text) / WINDOW))
+    count = max(1, round(len(text) / window))
     edges = [0]
-    for aim in (len(text) * window // count for window in range(1, count)):
-        near = (pattern.search(text, aim - WINDOW // 4, aim + WINDOW // 4) for pattern in _BREAKS)
+    for aim in (len(text) * number // count for number in range(1, count)):
+        near = (pattern.search(text, aim - window // 4, aim + window // 4) for pattern in _BREAKS)
         edges.append(next((found.end() for found in near if found), aim))
     return [*edges, len(text)]
 
 
-def pieces(text: str) -> list[str]:
-    return [text[start:end] for start, end in pairwise(cut(text))]
+def pieces(text: str, window: int = WINDOW) -> list[str]:
+    return [text[start:end] for start, end in pairwise(cut(text, window))]
 
 
 def sample(windows: list[str], most: int) -> list[str]:
@@ -65,12 +70,12 @@ def sample(windows: list[str], most: int) -> list[str]:
     return [windows[(2 * step + 1) * len(windows) // (2 * count)] for step in range(count)]
 
 
-def pool_works(texts: Sequence[Sequence[str]]) -> tuple[list[list[str]], list[int]]:
+def pool_works(texts: Sequence[Sequence[str]], window: int = WINDOW) -> tuple[list[list[str]], list[int]]:
     """From each author's texts, works as lists of windows, and their authors."""
     works, authors = [], []
     for author, own in enumerate(texts):
         for start in range(min(len(own), MOST_WORKS)):
-            works.append([window for work in own[start::MOST_WORKS] for window in pieces(work)])
+            works.append([piece for work in own[start::MOST_WORKS] for piece in pieces(work, window)])
             authors.append(author)
     return works, authors
 

@@ -34,12 +34,15 @@ def with_leanings(likeness: Floats, resemblance: Floats) -> Floats:
     return stressed
 
 
-def of_candidates(likeness: Floats, hands: Ints, resemblance: Floats, own: Sequence[float]) -> Floats:
+def of_candidates(
+    likeness: Floats, hands: Ints, resemblance: Floats, own: Sequence[float], fullness: float = 1
+) -> Floats:
     """A row for each hand: the probability of each candidate, and last of none of them.
 
-    `own` is each known work's resemblance to its author when it is left out.
+    `own` is each known work's resemblance to its author when it is left out. `fullness` is a window's length,
+    as a share of the usual.
     """
-    sizes, candidates = np.bincount(hands)[:, None], resemblance.shape[1]
+    sizes, candidates = fullness * np.bincount(hands)[:, None], resemblance.shape[1]
     means = np.array([resemblance[hands == hand].mean(axis=0) for hand in range(len(sizes))])
     usual = (sum(own) + USUAL_OWN * USUAL_WORKS) / (len(own) + USUAL_WORKS)
     evidence = SLOPE * (means - LEAST_RESEMBLANCE - OWN_SHARE * usual) * sizes / (sizes + HALF_TRUSTED)

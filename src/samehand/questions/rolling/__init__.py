@@ -53,7 +53,7 @@ class Rolled:
 def roll(source: Any, known: Any, reading: ReadOptions) -> Rolled:
     title, text, warnings = read_text(source, reading)
     candidates = None if known is None else read_candidates(known, text, reading)
-    edges = windows.cut(text)
+    edges = windows.cut(text, windows.window_for(text))
     with single_threaded_blas():
         cleaned = [clean(text[start:end]) + " " for start, end in pairwise(edges)]
         verdict = _judge(cleaned, candidates)
@@ -76,7 +76,8 @@ def _judge(text: list[str], candidates: Candidates | None) -> Verdict:
     stressed = hand_odds.with_leanings(likeness, resemblance)
     hands = gather(stressed, stretches(stressed), hand_odds.LEAST_CONTRAST)
     own = [float(leans[authors[work]]) for work, leans in left_out.items()]
-    chances = hand_odds.of_candidates(likeness, hands, resemblance, own)
+    fullness = min(1, sum(map(len, text)) / len(text) / windows.WINDOW)
+    chances = hand_odds.of_candidates(likeness, hands, resemblance, own, fullness)
     right = sum(int(leans.argmax() == authors[work]) for work, leans in left_out.items())
     return Verdict([*candidates.names, NOBODY], chances[hands], resemblance, (right, len(left_out)))
 

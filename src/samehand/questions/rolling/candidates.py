@@ -12,7 +12,7 @@ from samehand.core.knowledge import NOBODY, as_name
 from samehand.corpus import ReadOptions
 from samehand.corpus.cleaning import clean
 from samehand.corpus.inputs import as_corpus, text_or_corpus
-from samehand.features.windows import WINDOW, pool_works, sample
+from samehand.features.windows import WINDOW, pool_works, sample, window_for
 from samehand.questions import given
 
 SHORTEST, LONGEST = 4 * WINDOW, 5_000_000  # characters of the text
@@ -68,13 +68,11 @@ def read_candidates(known: Any, text: str, reading: ReadOptions) -> Candidates:
         )
     if thin := [name for name, own in kept.items() if sum(map(len, own)) < THIN]:
         warnings.append(f"Under {THIN:,} characters are known of {name_some(thin)}. Add works, if you can.")
-    works, authors = pool_works(list(kept.values()))
+    works, authors = pool_works(list(kept.values()), window_for(text))
     if sum(map(len, works)) > MOST_WINDOWS:
         most = MOST_WINDOWS // len(works)
         works = [sample(own, most) for own in works]
-        warnings.append(
-            f"The known works are sampled: about {most * WINDOW:,} characters from all through each."
-        )
+        warnings.append(f"The known works are sampled: about {most * window_for(text):,} characters of each.")
     return Candidates(list(kept), works, authors, warnings)
 
 
