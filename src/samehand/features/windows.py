@@ -137,10 +137,10 @@ def left_out(tables: Sequence[Table], authors: Ints) -> dict[int, Floats]:
 def _lean(rows: Floats | sparse.csr_array, works: Floats, variance: Floats, authors: Ints) -> Floats:
     centre = works.mean(axis=0)  # of works, not authors, or a candidate with fewer would be handicapped
     spread = np.sqrt(works.var(axis=0) + variance / SAMPLED_WINDOWS + LEAST_VARIANCE)
-    z_scores = (works - centre) / spread
-    profiles = _averager(authors) @ _unit(z_scores)
+    standard = (works - centre) / spread
+    profiles = _averager(authors) @ _unit(standard)
     weights = _unit(profiles - profiles.mean(axis=0)) / spread
-    weights /= np.linalg.norm(z_scores, axis=1).mean() + 1e-9
+    weights /= np.linalg.norm(standard, axis=1).mean() + 1e-9
     return rows @ weights.T - centre @ weights.T
 
 

@@ -13,10 +13,10 @@ from samehand.partition.hands import contrast, gather
 
 # A candidate's log-odds against none of them: PRIOR, shared among the candidates, plus SLOPE for each
 # unit of resemblance above LEAST_RESEMBLANCE and OWN_SHARE of what the known works have to their authors.
-PRIOR, SLOPE, LEAST_RESEMBLANCE, OWN_SHARE = 3.3, 24.5, 0.084, 0.46
-HALF_TRUSTED = 17  # windows: a hand of this length counts half
+PRIOR, SLOPE, LEAST_RESEMBLANCE, OWN_SHARE = 3.75, 18.3, 0.093, 0.57
+HALF_TRUSTED = 4  # windows: a hand of this length counts half, and a shorter one among distinctive authors
 USUAL_OWN, USUAL_WORKS = 0.15, 4  # a work's resemblance to its author, and for how many works that counts
-SAME_AUTHOR, BY_CONTRAST = 1.8, -3.65  # a shorter hand's extra log-odds for the author of the longest
+SAME_AUTHOR, BY_CONTRAST = 1.75, -3.6  # a shorter hand's extra log-odds for the author of the longest
 UNKNOWN_GUEST = 0.5  # its extra log-odds for none of them: a choice, as guests are more often unforeseen
 CANDIDATE_WEIGHT = 0.12  # of two windows' leaning the same way, beside their likeness
 LEAST_CONTRAST = -0.3  # of hands that are attributed separately
@@ -45,7 +45,9 @@ def of_candidates(
     sizes, candidates = fullness * np.bincount(hands)[:, None], resemblance.shape[1]
     means = np.array([resemblance[hands == hand].mean(axis=0) for hand in range(len(sizes))])
     usual = (sum(own) + USUAL_OWN * USUAL_WORKS) / (len(own) + USUAL_WORKS)
-    evidence = SLOPE * (means - LEAST_RESEMBLANCE - OWN_SHARE * usual) * sizes / (sizes + HALF_TRUSTED)
+    distinctness = max(usual / USUAL_OWN, 1 / 3)
+    trust = sizes / (sizes + HALF_TRUSTED / distinctness**2) / np.sqrt(distinctness)
+    evidence = SLOPE * trust * (means - LEAST_RESEMBLANCE - OWN_SHARE * usual)
     log_odds = np.pad(evidence + PRIOR - np.log(candidates), ((0, 0), (0, 1)))
     log_odds[1:, -1] += UNKNOWN_GUEST
     # Each shorter hand is tied to the longest alone, so one message each way gives the exact marginals.
