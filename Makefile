@@ -8,7 +8,7 @@ PYTEST := pytest -n auto --dist worksteal
 # Without stored bytecode, every process that a test starts would compile NumPy and Numba's sources again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint neural lowest
+.PHONY: docs demo test lint neural lowest
 
 demo: .venv/plain
 	$(BIN)/samehand cluster examples/demo -o build/demo
@@ -21,6 +21,10 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/plain
+	$(BIN)/pip install --quiet --editable ".[docs]"
+	$(BIN)/mkdocs build
 
 # The tests of fusion-neural run once this is installed. pip fetches PyTorch, since it heeds a local CPU build.
 neural: .venv/dev
