@@ -3,6 +3,7 @@ import random
 import re
 from collections import Counter
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -220,3 +221,12 @@ def test_no_habit_is_read_across_two_texts():
         if view.stream in (streams.marks_in_place, streams.clause_openers, streams.names):
             alone = {n: symbols(view, [n])[n] for n in range(len(texts))}
             assert symbols(view, range(len(texts))) == alone == symbols(view, range(len(texts))[::-1])
+
+
+def test_a_signed_text_that_does_not_fit_is_set_against_its_signature():
+    result = samehand.cluster(Path(__file__).parents[2] / "examples" / "signed-letters.csv", known="author")
+    contest = result.explain("femi-3").attribution
+    assert [candidate.name for candidate in contest.candidates] == ["Femi", "Ben"]
+    assert all(c.source != "femi-3" for c in contest.contrasts)
+    assert sum(c.leans == 1 for c in contest.contrasts) > sum(c.leans == 0 for c in contest.contrasts)
+    assert result.explain("ada-1").attribution is None

@@ -179,7 +179,7 @@ def test_a_similarity_is_never_shown_as_a_probability(visit, method):
     assert page.locator("#tab-consensus").count() == (method == "delta")
     for address in ({"text": "0"}, {"group": "0"}, {"pair": "0", "and": "1"}):
         go(page, **address)
-        shown = page.text_content("main")
+        shown = page.text_content("main").replace(page.text_content("#methods"), "")  # it cites titles
         assert "gives no probabilities" in shown and "%" not in shown and "likely" not in shown
 
 

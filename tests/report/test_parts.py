@@ -1,5 +1,6 @@
 """The report's algorithms, each against a plain version of itself."""
 
+import re
 from dataclasses import replace
 from itertools import combinations
 
@@ -12,7 +13,7 @@ from scipy.cluster.hierarchy import linkage, to_tree
 from scipy.sparse.csgraph import connected_components
 
 import samehand
-from samehand.explain import dendrogram, habits, places, text_map
+from samehand.explain import dendrogram, habits, places, text_map, verbal
 from samehand.explain.bridges import find_bridges
 from samehand.explain.labels import short_labels, width
 from samehand.explain.overview import Overview
@@ -162,3 +163,12 @@ def test_amounts_are_put_in_bands_and_names_are_not():
     years = categorise([str(year) for year in range(995, 1005)] + [""])
     assert (years.categories[0], years.codes[:3], years.codes[-1]) == ("995 to 996", [0, 0, 1], -1)
     assert len(categorise([str(user) for user in range(10)] * 3).categories) == 10
+
+
+def test_one_percentage_has_one_word_and_the_key_gives_it():
+    worded = {verbal.in_words(p) for p in np.linspace(0.00003, 0.99993, 5000).tolist()}
+    assert len(worded) == len({words.partition("(")[2] for words in worded}) == 101
+    key = re.findall(r"(\w[\w ]+) from (\d+)%", verbal.scale_in_words())
+    assert len(key) == 5
+    for words, least in key:
+        assert f"{words} ({least}%)" in worded and f"{words} ({int(least) - 1}%)" not in worded

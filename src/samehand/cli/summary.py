@@ -10,7 +10,7 @@ from samehand.core.analysis import Analysis
 from samehand.core.arrays import Ints
 from samehand.core.errors import counted, name_some
 from samehand.explain.leads import Lead, leads
-from samehand.explain.verbal import headline, in_words, unit
+from samehand.explain.verbal import expectation, headline, in_words, unit
 from samehand.questions.changes import TABLE, Change, changes
 
 # So that the summary fits a screen or two. The files and --json have everything.
@@ -23,6 +23,8 @@ def print_summary(analysis: Analysis, output: Path | None) -> None:
     for lead in (asked := leads(analysis)):
         _print_lead(lead)
     out.print(headline(analysis), style=None if asked else "bold")
+    if analysis.knowledge.expect and (expected := expectation(analysis)):
+        out.print(expected)
     if analysis.corpus.skipped:
         out.print(f"{counted(len(analysis.corpus.skipped), 'file')} skipped.")
     if reviewed := len(analysis.knowledge.reviewed):

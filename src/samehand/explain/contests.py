@@ -1,16 +1,18 @@
-"""An unsigned text against its first candidate and the runner-up."""
+"""An unsigned text against its first candidate and the runner-up; a doubted one against its signature."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from samehand.core.analysis import Analysis
 from samehand.core.arrays import Floats, Ints, members
 from samehand.core.corpus import DocumentId
 from samehand.core.knowledge import NOBODY
 from samehand.explain.context import Context
 from samehand.explain.contrasts import Contrast, find_contrasts
 from samehand.explain.groups import Ties
+from samehand.questions.fit import check_class
 
 Chances = Mapping[str, float | None]
 USUAL = (0.1, 0.5, 0.9)  # quantiles, since one odd signed text would stretch a full range
@@ -29,9 +31,18 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Contest:
-    chances: Chances  # as in `Result.attribution`
+    chances: Chances  # as in `Result.attribution`; for a signed text, the names without probabilities
     candidates: tuple[Candidate, ...]  # two, unless only one author is in question
     contrasts: tuple[Contrast, ...] = ()  # between those two, or the one and all other texts
+
+
+def doubted_signatures(analysis: Analysis) -> dict[int, Chances]:
+    """For each signed text that does not fit: its author, then any other whom it resembles."""
+    check = check_class(analysis) if analysis.misfits else None
+    return {
+        analysis.corpus.position(one.document): dict.fromkeys(filter(None, (one.author, one.resembles)))
+        for one in (check.flagged if check else ())
+    }
 
 
 def find_contests(ties: Ties, attribution: Mapping[int, Chances]) -> dict[int, Contest]:
@@ -48,7 +59,8 @@ def find_contests(ties: Ties, attribution: Mapping[int, Chances]) -> dict[int, C
     likeness = analysis.evidence.likeness()[kept % max(len(ties.scores), 1)].astype(float)
     order = np.lexsort((-likeness, ends[kept]))
     ends, others, likeness = ends[kept[order]], others[kept[order]], likeness[order]
-    own = np.flatnonzero((author_of[ends] == author_of[others]) & (ends < others))
+    is_doubted = np.isin(ends, analysis.misfits) | np.isin(others, analysis.misfits)
+    own = np.flatnonzero((author_of[ends] == author_of[others]) & (ends < others) & ~is_doubted)
     usual: dict[int, tuple[float, ...]] = {}
 
     def candidate(author: int, texts: Ints, values: Floats) -> Candidate:
@@ -66,7 +78,8 @@ def find_contests(ties: Ties, attribution: Mapping[int, Chances]) -> dict[int, C
         scored = analysis.scored[analysis.rows[position]]  # for a copy, its original
         pairs = slice(*np.searchsorted(ends, np.array([scored, scored + 1], ends.dtype)))
         # A method without probabilities names one author at most, so the closest signed texts give the rest.
-        ranked = [number_of[name] for name in chances if name != NOBODY] + author_of[others[pairs]].tolist()
+        ranked = [number_of[name] for name in chances if name != NOBODY]
+        ranked += [] if position in known else author_of[others[pairs]].tolist()
         rivals = list(dict.fromkeys(ranked))[:2]
         found[position] = Contest(
             chances, tuple(candidate(n, others[pairs], likeness[pairs]) for n in rivals)

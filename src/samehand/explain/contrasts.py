@@ -114,13 +114,16 @@ def find_contrasts(context: Context, rivals: Mapping[int, Sequence[str]]) -> dic
         inside = analysis.labels[context.positions] != group_of[name] if is_rest else authors == name
         return np.flatnonzero(inside), table.sums(np.flatnonzero(inside))
 
+    def without(row: int, rows: Ints, sums: _Sums) -> tuple[Ints, _Sums]:
+        """The text in question speaks for neither side."""
+        own = table.sums(rows[rows == row])
+        return rows[rows != row], _Sums(*map(np.subtract, sums, own))
+
     chosen = []
     for position, names in rivals.items():
         row = int(context.numbers(np.array(position)))
-        (first, of_first), (second, of_second) = side(names[0], False), side(names[-1], len(names) == 1)
-        if row in second:
-            second = second[second != row]
-            of_second = _Sums(*map(np.subtract, of_second, table.sums(np.array([row]))))
+        first, of_first = without(row, *side(names[0], False))
+        second, of_second = without(row, *side(names[-1], len(names) == 1))
         if len(first) and len(second):
             for column, rates, lean in _telling(table, row, of_first, of_second):
                 keener = first if rates[0] > rates[1] else second

@@ -13,7 +13,13 @@ from samehand.core.errors import SamehandError
 from samehand.core.evidence import ScoreKind, TermKind
 from samehand.corpus import DocumentId
 from samehand.explain import prose
-from samehand.explain.contests import Contest, find_contests, texts_to_read, with_contrasts
+from samehand.explain.contests import (
+    Contest,
+    doubted_signatures,
+    find_contests,
+    texts_to_read,
+    with_contrasts,
+)
 from samehand.explain.context import Context
 from samehand.explain.groups import Ties
 from samehand.explain.pairs import MOSTLY_COPIED, examine, terms_of
@@ -69,7 +75,7 @@ class Explanation:
     flags: tuple[str, ...] = ()  # "topic", "copied"
     group: tuple[DocumentId, ...] = ()  # for one text, and so are the traits
     traits: tuple[Trait, ...] = ()
-    attribution: Contest | None = None  # for an unsigned text, where authors are known
+    attribution: Contest | None = None  # for an unsigned text, or a signed one that does not fit
     text: str = field(default="", compare=False)
 
     def __repr__(self) -> str:
@@ -145,7 +151,8 @@ def _measures(context: Context, numbers: Ints) -> tuple[Measure, ...]:
 def _explain_text(analysis: Analysis, a: int) -> Explanation:
     ties, group = Ties(analysis), int(analysis.labels[a])
     [profile] = ties.profiles([group])
-    contests = find_contests(ties, {a: chances} if (chances := attribute(analysis).get(a)) else {})
+    chances = (doubted_signatures if a in analysis.knowledge.known else attribute)(analysis).get(a)
+    contests = find_contests(ties, {a: chances} if chances else {})
     context = Context(analysis, np.r_[profile.members[:MOST_READ], texts_to_read(ties, contests, MOST_READ)])
     traits = find_traits(context, [group])[0] if len(profile.members) > 1 else []
     explanation = Explanation(

@@ -152,8 +152,6 @@ def _pairs(analysis: Analysis) -> Lead | None:
     notes = ["'By chance' is how many pairs so close there would be among as many strangers."]
     if closest.pairs[0].by_chance is None:
         notes = ["There are too few pairs to say how close strangers come by chance."]
-    if analysis.knowledge.expect == "strangers":
-        notes.append(f"This expects strangers: that most people have one {unit(analysis)} here.")
     rows = [
         (
             str(pair.first),

@@ -1,17 +1,20 @@
 """Findings in plain words, the same in the terminal and in the report."""
 
+import math
+
 from samehand.core.analysis import Analysis
 from samehand.core.errors import counted
 
 # One scale, which steps at odds of 2, 10 and 100 either way, as forensic reports do. A likelihood ratio goes
 # on past 100, since `compare` measures how far its reference supports it; a model's probability does not.
+# Each step lies where the rounded percentage changes, so that one percentage never has two words.
 SCALE = (
-    (100 / 101, "extremely likely"),
-    (10 / 11, "very likely"),
-    (2 / 3, "likely"),
-    (1 / 3, "uncertain"),
-    (1 / 11, "unlikely"),
-    (1 / 101, "very unlikely"),
+    (0.99, "extremely likely"),
+    (0.905, "very likely"),
+    (0.665, "likely"),
+    (0.335, "uncertain"),
+    (0.095, "unlikely"),
+    (0.01, "very unlikely"),
     (0, "extremely unlikely"),
 )
 SUPPORT = (
@@ -22,9 +25,9 @@ SUPPORT = (
     (2, "weak"),
 )
 EXPECTED = {
-    "strangers": "most people wrote one text each",
-    "several": "many people wrote a few texts each",
-    "few": "a few people wrote many texts each",
+    "strangers": "most people have one {unit} each",
+    "several": "many people have a few {unit}s each",
+    "few": "a few people have many {unit}s each",
     "one": "one person wrote all, or nearly all",
 }
 
@@ -43,8 +46,8 @@ def in_words(probability: float) -> str:
 
 def scale_in_words() -> str:
     """The key to `in_words`."""
-    steps = (f"{words} from {least:.0%}" for least, words in SCALE[:-1])
-    return f"{', '.join(steps)}, and {SCALE[-1][1]} below that"
+    steps = (f"{words} from {math.ceil(100 * least)}%" for least, words in SCALE[1:-1])
+    return f"{SCALE[0][1]} over {SCALE[0][0]:.0%}, {', '.join(steps)}, and {SCALE[-1][1]} below that"
 
 
 def show_ratio(ratio: float) -> str:
@@ -98,7 +101,8 @@ def expectation(analysis: Analysis) -> str:
     if analysis.evidence.kind != "probability":
         return ""
     if (expect := analysis.knowledge.expect) is not None:
-        return f"This expects that {EXPECTED[expect]} (--expect {expect}); strong evidence overrules that."
-    if analysis.knowledge.authors is not None:
-        return "The number of authors was given."
+        belief = EXPECTED[expect].format(unit=unit(analysis))
+        return f"This expects that {belief} (--expect {expect}); strong evidence overrules that."
+    if analysis.knowledge.authors is not None or len(analysis.knowledge.known) == len(analysis.corpus):
+        return ""
     return "No expectation about the number of authors was given (--expect)."

@@ -59,9 +59,7 @@ def render_page(analysis: Analysis) -> bytes:
                     (PureWindowsPath(p).name, d) for p, d in islice(corpus.sources.items(), MOST_SOURCES)
                 ],
                 fingerprint=_digest("".join(sorted(corpus.hashes))).hex(),
-                answers_key=_digest(
-                    repr(sorted(zip(corpus.hashes, map(str, corpus.ids), strict=True)))
-                ).hex(),
+                answers_key=_digest(repr((corpus.hashes, corpus.ids))).hex(),
                 paragraph=without_folders(methods.of_analysis(analysis)),
                 method_summary=METHODS[analysis.method].summary if analysis.method in METHODS else "",
                 style="".join((HERE / "styles" / f"{name}.css").read_text("utf-8") for name in STYLES),

@@ -7,7 +7,7 @@ import numpy as np
 
 from samehand.core.analysis import Analysis
 from samehand.core.arrays import Ints
-from samehand.explain.contests import find_contests, texts_to_read, with_contrasts
+from samehand.explain.contests import doubted_signatures, find_contests, texts_to_read, with_contrasts
 from samehand.explain.context import Context
 from samehand.explain.leads import leads
 from samehand.explain.overview import Overview
@@ -34,7 +34,7 @@ class Contents:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.overview = analysis, Overview(analysis)
         overview, ties = self.overview, self.overview.ties
-        self.attribution = attribute(analysis)
+        self.attribution = {**doubted_signatures(analysis), **attribute(analysis)}
         explained = islice(self.attribution.items(), MOST_LEADING if overview.is_sample else MOST_CONTESTS)
         contests = find_contests(ties, dict(explained))
         self.leads = leads(analysis)

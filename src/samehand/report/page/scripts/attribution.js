@@ -2,7 +2,7 @@
 const median = (sorted) => (sorted[sorted.length >> 1] + sorted[(sorted.length - 1) >> 1]) / 2;
 
 function listChances(chances) {
-  const rows = chances.filter(([author, chance], rank) => rank < 2 || chance >= 0.01 || author === data.words.nobody)
+  const rows = chances.filter(([author, chance], rank) => rank < 3 || chance >= 0.01 || author === data.words.nobody)
     .map(([author, chance]) => row(html("bdi", {}, author), [meter(chance), chance % 1 ? inWords(chance) : `${percent(chance)}, by what you gave`]));
   return table("list chances", ["Author", "Probability"], html("tbody", {}, rows));
 }
@@ -53,9 +53,9 @@ function attributionSection(text) {
   const chances = block("authors").chances[text], contest = block("authors").contests[text];
   if (!chances) return null;
   const isExplained = contest?.candidates.length > 0;
-  return html("section", { id: "attribution", class: "panel" }, html("h2", {}, "Who wrote it?"),
+  return html("section", { id: "attribution", class: "panel" }, html("h2", {}, data.isSigned[text] ? "Is it by its signer?" : "Who wrote it?"),
     html("div", { class: "two" },
-      html("div", {}, data.probabilities && listChances(chances), isExplained && likenessStrips(text, contest.candidates)),
+      html("div", {}, chances[0][1] !== null && listChances(chances), isExplained && likenessStrips(text, contest.candidates)),
       html("div", {}, isExplained ? contrastTables(text, contest) : contest
         ? note("No signed text was alike enough to be compared with it.") : askCommand("the reasons for this text", text))));
 }

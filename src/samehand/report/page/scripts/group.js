@@ -2,9 +2,9 @@
 const UNSCORED = "Empty, or with too few words of its own to compare.";
 const listedGroups = () => [...new Set(data.groups)].filter(isListed).sort((a, b) => a - b);
 
-/** The signed first, then the best fitting. */
+/** The best fitting first, and the signed last. */
 const membersOf = (group) => allTexts.filter((text) => data.groups[text] === group)
-  .sort((a, b) => data.isSigned[b] - data.isSigned[a] || (data.fit[b] || 0) - (data.fit[a] || 0));
+  .sort((a, b) => data.isSigned[a] - data.isSigned[b] || (data.fit[b] || 0) - (data.fit[a] || 0));
 
 /** Why a group is certain. */
 function joinedBy(group) {

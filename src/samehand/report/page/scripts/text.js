@@ -5,6 +5,7 @@ function standing(text) {
   if (data.isSigned[text]) return ["Signed, and so placed in ", groupLink(group), "."];
   if (original(text) !== text) return ["A copy of ", textLink(original(text)), ", and so in ", groupLink(group), "."];
   if (isListed(group) && confidence === 1) return ["In ", groupLink(group), `, by ${joinedBy(group)}.`];
+  if (group in data.authors) return ["Unsigned, and placed in ", groupLink(group), "."]; // the attribution says how surely
   if (isListed(group)) return ["In ", groupLink(group), `, with ${counted(data.groupSizes[group] - 1, "other")}. `, sure("That it belongs there is ")];
   if (!data.isScored[text]) return `Alone. ${UNSCORED}`;
   return ["Alone. ", sure("That its author wrote no other here is ")];
@@ -17,11 +18,17 @@ function matchesOf(text) {
   return { ranked: hasAll ? found : found.slice(0, matches), outsider: outsider >= matches && found[outsider] };
 }
 
+/** Where the score was given, what the two texts say by themselves. */
+function ownEvidence(place) {
+  const terms = block("pairs").scores[place] % 1 === 0 && termsOf(place);
+  return terms && html("span", { class: "example" }, `the texts alone: ${signed(total(terms.filter(({ kind }) => kind === "style" || kind === "topic")))} in log-odds`);
+}
+
 function matchTable(text) {
   const { scores, matches, onTopic } = block("pairs"), { ranked, outsider } = matchesOf(text);
   const line = ({ place, other }) => row(
     [textLink(other), html("span", { class: "example" }, groupOf(other), data.isSigned[other] > 0 && ", signed")],
-    [data.probabilities && meter(scores[place]), inWords(scores[place]), onTopic?.[place] > 0 && html("span", { class: "flag" }, "mostly topic")],
+    [data.probabilities && scores[place] % 1 > 0 && meter(scores[place]), inWords(scores[place]), ownEvidence(place), onTopic?.[place] > 0 && html("span", { class: "flag" }, "mostly topic")],
     evidenceLink(text, other));
   return [
     ranked.length ? longTable("matches", ["Text", data.probabilities ? "One author?" : "How alike", "Why"], ranked, line, matches) : note("It was compared with no other text."),
