@@ -80,13 +80,19 @@ def test_strangers_come_no_closer_than_chance_is_said_to_bring_them(draw):
     assert expected_by_chance(np.array([15.0]), samples[0], 43)[0] < 0.1
 
 
-def test_among_strangers_the_true_pair_leads_and_copies_are_no_lead(capsys):
+def test_among_strangers_the_true_pair_is_closest_and_copies_are_named_first(capsys):
     result = samehand.cluster([*TEXTS[11:], TEXTS[15]], expect="strangers")
     first, second, *_ = result.closest_pairs.pairs
     assert (first.first, first.second, result.closest_pairs.compared) == (0, 1, 91)
     assert first.by_chance < second.by_chance and first.score == result.score(0, 1)
-    assert first_line(result, capsys).startswith("Of 91 pairs of texts")
+    assert "whoever wrote them: 4 and 14. Of 91 pairs of texts" in first_line(result, capsys)
     assert result.refine(must_link=[(0, 1)]).closest_pairs.pairs[0][:2] != (0, 1)
+
+
+def test_split_works_are_paired_whole():
+    works = samehand.read({f"work {k}": TEXTS[k] for k in range(11, 19)}, split=125)
+    closest = samehand.cluster(works, expect="strangers").closest_pairs
+    assert closest.pairs[0][:2] == ("work 11#1", "work 12#1") and closest.compared == 28
 
 
 def test_accounts_are_expected_to_be_strangers_and_ranked_in_pairs(tmp_path):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from samehand.core.analysis import Analysis
 from samehand.core.errors import counted, name_some
 from samehand.core.knowledge import NOBODY
+from samehand.explain import passages
 from samehand.explain.verbal import in_words, percent, unit
 from samehand.questions.attribution import Candidates, attribute
 from samehand.questions.closest import closest_pairs
@@ -137,8 +138,10 @@ def _portfolio(analysis: Analysis) -> Lead | None:
 
 def _pairs(analysis: Analysis) -> Lead | None:
     closest = closest_pairs(analysis)
+    copies = [" and ".join(map(str, same)) for same in passages.summary(analysis)["copies"]]
+    copied = f"Some are copies of each other, whoever wrote them: {name_some(copies, 2)}. " * bool(copies)
     if not closest.pairs:
-        return None
+        return Lead("pairs", copied.strip(), [], (), [], 0) if copies else None
     linked, accounts = closest.linked, bool(analysis.knowledge.accounts)
     among, claim = (
         f"{counted(closest.compared, 'pair')} of {unit(analysis)}s",
@@ -146,9 +149,9 @@ def _pairs(analysis: Analysis) -> Lead | None:
     )
     if linked:
         named = name_some((f"{pair.first} and {pair.second}" for pair in linked), 2)
-        headline = f"Of {among}, {len(linked):,} may be {claim}: {named}."
+        headline = f"{copied}Of {among}, {len(linked):,} may be {claim}: {named}."
     else:
-        headline = f"Of {among}, none stands out as {claim}."
+        headline = f"{copied}Of {among}, none stands out as {claim}."
     notes = ["'By chance' is how many pairs so close there would be among as many strangers."]
     if closest.pairs[0].by_chance is None:
         notes = ["There are too few pairs to say how close strangers come by chance."]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from samehand.core.analysis import Analysis
-from samehand.core.arrays import Floats
+from samehand.core.arrays import Floats, members
 from samehand.core.corpus import DocumentId
 from samehand.core.evidence import logit
 
@@ -34,20 +34,31 @@ class Closest(NamedTuple):
 
 
 def closest_pairs(analysis: Analysis) -> Closest:
-    size, ids = analysis.evidence.size, analysis.corpus.ids
-    first, second = np.sort([analysis.scored[rows] for rows in analysis.evidence.pair_indices()], axis=0)
-    verdicts = analysis.constraints.verdicts(first, second)
+    """Split works are compared whole, and go by their first parts."""
+    positions, ids, texts = (
+        analysis.scored,
+        analysis.corpus.ids,
+        Counter(analysis.knowledge.accounts.values()),
+    )
+    if works := analysis.works:
+        analysis, positions = (
+            works.analysis,
+            np.array([positions[rows].min() for rows in members(works.of_row)]),
+        )
+    size, rows = analysis.evidence.size, analysis.evidence.pair_indices()
+    first, second = np.sort([positions[end] for end in rows], axis=0)
+    one, other = (analysis.scored[end] for end in rows)
+    verdicts = analysis.constraints.verdicts(one, other)
     is_open = np.flatnonzero((verdicts == 0) & ~np.isnan(analysis.scores))
     order = is_open[np.argsort(-analysis.scores[is_open], kind="stable")]
     first, second, scores = first[order], second[order], analysis.scores[order].astype(float)
     compared = size * (size - 1) // 2 - int(np.count_nonzero(verdicts))
     is_probability = analysis.evidence.kind == "probability"
     values = logit(scores.clip(1e-12, 1 - 1e-12)) if is_probability else scores
-    linked = analysis.labels[first] == analysis.labels[second]
+    linked = (analysis.labels[one] == analysis.labels[other])[order]
     tail = max(FEWEST_IN_TAIL, min(int(TAIL * compared), 2 * size))
     expected = expected_by_chance(values, values[~linked], tail)
     listed = np.flatnonzero(linked | (np.arange(len(order)) < ALWAYS_LISTED))[: ALWAYS_LISTED + 2 * size]
-    texts = Counter(analysis.knowledge.accounts.values())
     pairs = [
         ClosePair(
             ids[first[at]],
