@@ -15,6 +15,7 @@ from samehand.features.views import View
 from samehand.runtime.jit import kernel
 
 MOST_COVERED = 0.15  # of a text: a pattern that fits more of it points at nothing
+SIEVE = 32  # slots for each n-gram that is sought
 MOST_REPEATED = 0.5  # of a habit's uses may touch a stronger habit's
 
 
@@ -91,10 +92,12 @@ class Grams:
         sought = np.zeros(self.count + 1, dtype=bool)
         sought[features] = True
         places = np.flatnonzero(sought[self.numbers])
-        texts = np.searchsorted(self.stream.bounds, places, "right") - 1
-        found = owner_of_text[texts].astype(np.int64) * self.count + self.numbers[places]
-        wanted = np.r_[np.sort(keys, axis=None), np.iinfo(np.int64).max]
-        order = np.flatnonzero(wanted[np.searchsorted(wanted, found)] == found)
+        texts = np.repeat(owner_of_text, np.diff(np.searchsorted(places, self.stream.bounds)))
+        found = texts.astype(np.int64) * self.count + self.numbers[places]
+        # A sieve that lets a few others through, which no range will cover. It is quicker than a search.
+        sieve = np.zeros(SIEVE * keys.size + 1, dtype=bool)
+        sieve[keys % len(sieve)] = True
+        order = np.flatnonzero(sieve[found % len(sieve)])
         order = order[np.argsort(found[order], kind="stable")]
         ranges = np.stack([np.searchsorted(found[order], keys, side) for side in ("left", "right")], -1)
         return self._spans(places[order]), ranges

@@ -16,7 +16,10 @@ def lay_out(scores: Floats, labels: Ints, shades: tuple[float, float]) -> Floats
     """A point for each text, inside the unit square. The texts are in the order of their tree."""
     size = len(scores)
     table = np.where(np.eye(size, dtype=bool), -1, scores)
-    neighbours = np.argsort(-table, axis=1, kind="stable")[:, : min(NEIGHBOURS, size - 1)]
+    count = min(NEIGHBOURS, size - 1)
+    nearest = np.sort(np.argpartition(-table, count - 1, axis=1)[:, :count])
+    order = np.argsort(-np.take_along_axis(table, nearest, 1), axis=1, kind="stable")
+    neighbours = np.take_along_axis(nearest, order, 1)
     strength = np.clip((np.take_along_axis(table, neighbours, 1) - shades[0]) / (shades[1] - shades[0]), 0, 1)
     pulls = PULL * (0.01 + strength**2) / np.sqrt(1 + np.arange(neighbours.shape[1]))
     # Each group starts in one place, since the forces alone would leave some of them torn.

@@ -21,6 +21,7 @@ MOST_TEXTS = 50_000
 MOST_PAIRS = 50_000  # up to here, every scored pair has its terms
 MOST_EXAMINED = 3000  # and up to here, its habits
 MATCHES = ((500, 10), (10_000, 5), (np.inf, 3))  # up to so many texts, each lists so many
+MOST_RESAMPLED = 800  # texts: beyond this the bootstrap would take longer than the analysis
 MOST_WITH_TRAITS = 300  # groups
 MOST_CONTESTS = 500  # explained attributions
 MOST_LEADING = 25  # rows on the first screen. Of a large collection, only their texts are read for habits,
@@ -34,6 +35,8 @@ class Contents:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.overview = analysis, Overview(analysis)
         overview, ties = self.overview, self.overview.ties
+        self.has_room_for_trees = len(overview) <= MOST_RESAMPLED
+        self.bootstrap = overview.bootstrap if overview.is_drawable and self.has_room_for_trees else None
         self.attribution = {**doubted_signatures(analysis), **attribute(analysis)}
         explained = islice(self.attribution.items(), MOST_LEADING if overview.is_sample else MOST_CONTESTS)
         contests = find_contests(ties, dict(explained))

@@ -8,6 +8,7 @@ import numpy as np
 from samehand.core.knowledge import NOBODY
 from samehand.core.printable import visible
 from samehand.explain import passages, prose
+from samehand.explain.bootstrap import Bootstrap
 from samehand.explain.dendrogram import mean_across
 from samehand.explain.groups import Link
 from samehand.explain.overview import Overview
@@ -38,7 +39,10 @@ def data_blocks(contents: Contents) -> Iterator[tuple[str, Any]]:
     yield "metadata", _metadata(contents)
     yield "shared", _shared(contents)
     yield "authors", _authors(contents)
-    yield "pictures", _pictures(contents.overview) if contents.overview.is_drawable else None
+    yield (
+        "pictures",
+        _pictures(contents.overview, contents.bootstrap) if contents.overview.is_drawable else None,
+    )
     if contents.context.has_texts:
         excerpts = _excerpts(contents)
         for number in range(-(-len(contents.positions) // TEXTS_IN_BLOCK)):
@@ -147,9 +151,8 @@ def _metadata(contents: Contents) -> list[tuple[str, list[str]]]:
     return [(visible(name), [c[:longest] + "…" * (len(c) > longest) for c in cells]) for name, cells in table]
 
 
-def _pictures(overview: Overview) -> dict[str, Any]:
+def _pictures(overview: Overview, bootstrap: Bootstrap | None) -> dict[str, Any]:
     depths, ticks = overview.axis
-    bootstrap = overview.bootstrap
     columns = list(columns_of(overview.analysis).items())[:MOST_COLUMNS]
     scores = overview.scores[~np.tri(len(overview), dtype=bool)]
     listed = np.flatnonzero(~np.isnan(scores))
