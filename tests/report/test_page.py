@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from report.pages import OTHER, A, B, address_of, fits, go, made_up, open_pair, 
 
 import samehand
 from samehand.explain.verbal import in_words
-from samehand.report.page import contents, encoding, render_page, without_folders
+from samehand.report.page import contents, encoding, render_page
 
 
 def test_the_first_screen_has_the_findings(visit, report, demo):
@@ -192,16 +193,18 @@ def test_without_the_texts_the_terms_remain_and_no_folder_is_named(visit, demo, 
     assert any("examples" in path for path in demo._analysis.corpus.sources) and b"examples" not in source
 
 
-@pytest.mark.parametrize(
-    ("words", "shown"),
-    [
-        ("/home/ann/My Cases/a.txt and /tmp/b.csv differ.", "a.txt and b.csv differ."),
-        (r"'C:\Users\Ann Lee\a.txt' has 3/4 of in/b.txt", "'a.txt' has 3/4 of in/b.txt"),
-        (r"encoder=\\server\share\model", "encoder=model"),
-    ],
-)
-def test_warnings_and_settings_lose_their_folders(words, shown):
-    assert without_folders(words) == shown
+def test_the_command_that_repeats_a_result_names_no_folder(visit, demo):
+    arguments = (
+        "/home/o'brien/My Cases",
+        "--known",
+        "lists/k.csv",
+        "--reference",
+        r"C:\Users\o'brien\others",
+    )
+    analysis = replace(demo._analysis, arguments=arguments, settings={"encoder": "/home/o'brien/small"})
+    page = visit(analysis)
+    assert "cluster 'My Cases' --known lists/k.csv --reference others" in page.text_content("#methods")
+    assert "encoder=small" in page.inner_text("#provenance") and "brien" not in page.content()
 
 
 def test_print_has_every_picture_and_group(visit, report):

@@ -4,6 +4,7 @@ import math
 
 from samehand.core.analysis import Analysis
 from samehand.explain.groups import group_confidence, listed_groups
+from samehand.explain.leads import leads
 from samehand.explain.verbal import headline
 from samehand.report.page import environment, findings
 
@@ -17,4 +18,6 @@ def summary_html(analysis: Analysis) -> str:
         for number in listed_groups(analysis)[:MOST_GROUPS]
     ]
     template = environment().get_template("notebook.html")
-    return template.render(**findings(analysis), headline=headline(analysis), groups=groups)
+    return template.render(
+        **findings(analysis), headline=headline(analysis), leads=leads(analysis), groups=groups
+    )

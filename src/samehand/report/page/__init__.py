@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import io
-import re
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path, PureWindowsPath
@@ -36,13 +36,11 @@ QUESTIONS = {
     "portfolio": "Are these all by one person?",
     "pairs": "Are any two by one person?",
 }
-# An absolute path of either kind, up to its last slash. A folder's name may have spaces, but not at its ends.
-_FOLDERS = re.compile(r"""(?<![^\s'"(=])(?:[A-Za-z]:|\\)?[/\\](?:[^\s/\\][^/\\\n'",;]*(?<! )[/\\])+""")
 MOST_SOURCES = 200  # input files that are listed with their hashes
 
 
 def render_page(analysis: Analysis) -> bytes:
-    corpus, page = analysis.corpus, io.BytesIO()
+    corpus, public, page = analysis.corpus, _without_folders(analysis), io.BytesIO()
     script = "".join((HERE / "scripts" / f"{name}.js").read_text("utf-8") for name in SCRIPTS)
     with single_threaded_blas():
         contents = Contents(analysis)
@@ -54,13 +52,13 @@ def render_page(analysis: Analysis) -> bytes:
                 contents=contents,
                 expectation=verbal.expectation(analysis),
                 overview=contents.overview,
-                # A Windows path splits at either slash.
                 sources=[
                     (PureWindowsPath(p).name, d) for p, d in islice(corpus.sources.items(), MOST_SOURCES)
                 ],
                 fingerprint=_digest("".join(sorted(corpus.hashes))).hex(),
                 answers_key=_digest(repr((corpus.hashes, corpus.ids))).hex(),
-                paragraph=without_folders(methods.of_analysis(analysis)),
+                paragraph=methods.of_analysis(public),
+                settings=public.settings,
                 method_summary=METHODS[analysis.method].summary if analysis.method in METHODS else "",
                 style="".join((HERE / "styles" / f"{name}.css").read_text("utf-8") for name in STYLES),
                 script=script,
@@ -100,7 +98,6 @@ def environment() -> Environment:
         "in_words": verbal.in_words,
         "percent": verbal.percent,
         "setting": settings.show,
-        "without_folders": without_folders,
         "position_in": lambda document, corpus: corpus.position(document),
         "thousands": "{:,}".format,
     }
@@ -114,9 +111,15 @@ def environment() -> Environment:
     return found
 
 
-def without_folders(words: object) -> str:
+def _without_folders(analysis: Analysis) -> Analysis:
     """People mail the report, so it names a file, but not where that lay."""
-    return _FOLDERS.sub("", str(words))
+
+    def named(value: Any) -> Any:
+        is_path = isinstance(value, str) and PureWindowsPath(value).root  # which takes either slash
+        return PureWindowsPath(value).name if is_path else value
+
+    options = {name: named(value) for name, value in analysis.settings.items()}
+    return replace(analysis, arguments=tuple(map(named, analysis.arguments)), settings=options)
 
 
 def _digest(text: str) -> bytes:
