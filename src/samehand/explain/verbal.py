@@ -5,11 +5,13 @@ import math
 from samehand.core.analysis import Analysis
 from samehand.core.errors import counted
 
+OVER_99 = 0.99001  # so that 0.99 itself, in any precision, is not
+
 # One scale, which steps at odds of 2, 10 and 100 either way, as forensic reports do. A likelihood ratio goes
 # on past 100, since `compare` measures how far its reference supports it; a model's probability does not.
 # Each step lies where the rounded percentage changes, so that one percentage never has two words.
 SCALE = (
-    (0.99, "extremely likely"),
+    (OVER_99, "extremely likely"),
     (0.905, "very likely"),
     (0.665, "likely"),
     (0.335, "uncertain"),
@@ -34,7 +36,7 @@ EXPECTED = {
 
 def percent(probability: float) -> str:
     """Only the user's own answers are certain, so nothing else rounds to 0% or 100%."""
-    if 0 < probability < 0.01 or 0.99 < probability < 1:
+    if 0 < probability < 0.01 or OVER_99 <= probability < 1:
         return "under 1%" if probability < 0.5 else "over 99%"
     return f"{probability:.0%}"
 

@@ -24,8 +24,8 @@ MATCHES = ((500, 10), (10_000, 5), (np.inf, 3))  # up to so many texts, each lis
 MOST_RESAMPLED = 800  # texts: beyond this the bootstrap would take longer than the analysis
 MOST_WITH_TRAITS = 300  # groups
 MOST_CONTESTS = 500  # explained attributions
-MOST_LEADING = 25  # rows on the first screen. Of a large collection, only their texts are read for habits,
-MOST_READ = 12  # and so many of each group or author
+MOST_LEADING = 50  # the same in a large collection: those of the first screen
+MOST_READ = 12  # texts of each group or author, for the habits of a large collection
 CLOSEST_SIGNED = 3  # texts of a candidate that are listed with their evidence
 
 
@@ -38,10 +38,13 @@ class Contents:
         self.has_room_for_trees = len(overview) <= MOST_RESAMPLED
         self.bootstrap = overview.bootstrap if overview.is_drawable and self.has_room_for_trees else None
         self.attribution = {**doubted_signatures(analysis), **attribute(analysis)}
-        explained = islice(self.attribution.items(), MOST_LEADING if overview.is_sample else MOST_CONTESTS)
-        contests = find_contests(ties, dict(explained))
         self.leads = leads(analysis)
         featured = np.array([*self._leading_pairs()], dtype=int).reshape(-1, 2)
+        wanted = dict.fromkeys(
+            p for p in (*featured[:, 0].tolist(), *self.attribution) if p in self.attribution
+        )
+        explained = islice(wanted, MOST_LEADING if overview.is_sample else MOST_CONTESTS)
+        contests = find_contests(ties, {position: self.attribution[position] for position in explained})
         members = [profile.members[:MOST_READ] for profile in overview.profiles]
         read = np.r_[overview.positions, featured.ravel(), texts_to_read(ties, contests, MOST_READ), *members]
         self.context = Context(analysis, read)

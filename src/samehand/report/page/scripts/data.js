@@ -58,7 +58,7 @@ const rate = (value) => (value === 0 ? "0" : value < 0.05 ? "<0.1" : value.toFix
 
 function percent(probability) {
   if (probability > 0 && probability < 0.01) return "under 1%";
-  return probability > 0.99 && probability < 1 ? "over 99%" : `${Math.round(100 * probability)}%`;
+  return probability >= data.words.scale[0][0] && probability < 1 ? "over 99%" : `${Math.round(100 * probability)}%`;
 }
 
 function inWords(value) {
