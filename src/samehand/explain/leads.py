@@ -45,13 +45,13 @@ def _attribution(analysis: Analysis) -> Lead | None:
     if not (found := attribute(analysis)):
         return None
     ids, closed = analysis.corpus.ids, analysis.knowledge.closed
-    noun, columns, what = unit(analysis), (unit(analysis),), {at: (str(ids[at]),) for at in found}
+    noun, columns, what = unit(analysis), [unit(analysis)], {at: [str(ids[at])] for at in found}
     if works := [one for one in work_verdicts(analysis) if one.attribution]:
         firsts_of = {analysis.corpus.position(one.parts[0]): one for one in works}
         found = {position: one.attribution for position, one in firsts_of.items()}
-        what = {at: (str(ids[at]), one.work, f"{len(one.parts):,}") for at, one in firsts_of.items()}
+        what = {at: [str(ids[at]), one.work, f"{len(one.parts):,}"] for at, one in firsts_of.items()}
         noun = "work" if len({one.work for one in works}) == len(works) else "section"
-        columns = ("from", "work", "parts")
+        columns = ["from", "work", "parts"]
     if len(found) == 1:
         [(position, chances)] = found.items()
         name, chance = next(iter(chances.items()))

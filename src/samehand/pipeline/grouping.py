@@ -87,7 +87,7 @@ def signature_fits(analysis: Analysis) -> tuple[list[str], Fits | None]:
         if (fits := signature_fits(works.analysis)[1]) is None:
             return names, None
         is_signed = np.isin(analysis.scored, list(known))
-        own, rival, flagged = (values[works.of_row] for values in fits[:3])
+        own, rival, flagged = fits.own[works.of_row], fits.rival[works.of_row], fits.flagged[works.of_row]
         parts_per_work = is_signed.sum() / len(works.analysis.knowledge.known)
         return names, Fits(
             np.where(is_signed, own, np.nan), rival, flagged & is_signed, fits.by_chance * parts_per_work

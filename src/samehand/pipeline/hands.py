@@ -18,7 +18,7 @@ FEWEST_WINDOWS, MOST_PARTS = 16, 400  # a shorter work shows nothing, and more p
 MOST_KNOWN = 3000  # windows of all the signed works
 WORKS_AT_ONCE = 12  # for which the signed works are counted once
 MOST_CANDIDATES = 40
-DOUBT = 1.0  # log-odds against a second hand, beyond those of someone who suspects one
+DOUBT = 0.5  # log-odds against a second hand, beyond those of someone who suspects one
 SURE = 0.6  # the probability that two hands must each have for their different candidates
 
 

@@ -10,7 +10,7 @@ from samehand.core.printable import visible
 from samehand.explain.verbal import percent
 from samehand.questions.rolling import Rolled
 from samehand.report.figures.canvas import Picture, styled
-from samehand.report.figures.pictures import INK, colour
+from samehand.report.figures.marks import INK, colour
 
 DASHES = ("-", "--", ":", "-.")  # so that the curves survive printing in grey
 ROOM = 0.018  # of the chart's width, for each letter of a label

@@ -4,7 +4,7 @@ import numpy as np
 
 from samehand.explain.labels import short_labels
 from samehand.report.figures.canvas import Picture, styled
-from samehand.report.figures.pictures import HEAT, INK
+from samehand.report.figures.marks import HEAT, INK
 from samehand.report.tables import Table
 
 CELL = 0.26  # inches

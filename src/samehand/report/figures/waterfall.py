@@ -8,7 +8,8 @@ from samehand.explain.labels import short_labels
 from samehand.explain.prose import KIND_TITLES
 from samehand.explain.verbal import percent
 from samehand.report.figures.canvas import Picture
-from samehand.report.figures.pictures import GREY, INK, ROW
+from samehand.report.figures.marks import GREY, INK
+from samehand.report.figures.pictures import ROW
 
 KIND_COLOURS = {"style": "#1668a8", "topic": "#a86400"}
 TICKS = (0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999)

@@ -9,7 +9,8 @@ from samehand.explain.overview import Overview
 from samehand.explain.zeta import MARKERS, Zeta
 from samehand.report.colouring import Colouring
 from samehand.report.figures.canvas import Picture
-from samehand.report.figures.pictures import GREY, colour, colouring, label_points, mark_points
+from samehand.report.figures.marks import GREY, colour, label_points, mark_points
+from samehand.report.figures.pictures import colouring
 
 SIDE = 4.5  # inches, of a square panel
 GAP = 0.9
