@@ -15,7 +15,12 @@ from samehand.cli import app
 DOCS = Path(__file__).parent
 FROM_ROOT = {"README.md": "index.md", "CHANGELOG.md": "CHANGELOG.md", "CONTRIBUTING.md": "CONTRIBUTING.md"}
 FIRST = ("guides/who-wrote-which.md", "usage.md", "commands.md", "api.md", "glossary.md")
-RETURNED = ("explain.explanation.Explanation", "ratio.LikelihoodRatio", "stretches.Rolling")
+RETURNED = (
+    "explain.explanation.Explanation",
+    "ratio.LikelihoodRatio",
+    "stretches.Rolling",
+    "accuracy.Validation",
+)
 MARKER = "<!-- generated -->"
 
 

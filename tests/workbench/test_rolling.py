@@ -135,6 +135,7 @@ def test_the_command_writes_what_it_prints(written):
     assert json.loads((folder / "rolling.json").read_text()) == printed
     text, guest = (folder / "text.txt").read_text(), printed["spans"][1]
     assert guest["author"] == "<guest>" and text[guest["start"] :].startswith(guest["opening"])
+    assert str(folder.parent) not in (folder / "rolling.html").read_text()
     assert "&lt;guest&gt;" in (folder / "rolling.svg").read_text()
     assert f"samehand rolling {folder.parent / 'play.txt'} --known" in printed["methods"]
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, astuple, fields
+from dataclasses import asdict, astuple, fields, replace
 from itertools import pairwise
 from typing import Any
 
@@ -93,29 +93,23 @@ def curves(rolled: Rolled) -> dict[str, Floats]:
 
 
 def _page(rolled: Rolled) -> str:
-    from samehand.report.page import HERE, environment, without_folders
+    from samehand.report.page import HERE, environment, without_folder
 
     middles = (rolled.edges[:-1] + rolled.edges[1:]) * 500 / len(rolled.text)
     lines = {
         name: " ".join(f"{x:.1f},{98 - 96 * y:.1f}" for x, y in zip(middles, heights, strict=True))
         for name, heights in curves(rolled).items()
     }
-    return (
-        environment()
-        .get_template("rolling.html")
-        .render(
-            rolled=rolled,
-            headline=headline(rolled),
-            colours={
-                name: "none" if code < 0 else code % MOST_CURVES for name, code in colours(rolled).items()
-            },
-            lines=lines,
-            windows=list(_windows(rolled)),
-            methods=without_folders(of_rolling(rolled)),
-            style="".join(
-                (HERE / "styles" / f"{name}.css").read_text("utf-8") for name in ("base", "rolling")
-            ),
-        )
+    codes = {name: "none" if code < 0 else code % MOST_CURVES for name, code in colours(rolled).items()}
+    template = environment().get_template("rolling.html")
+    return template.render(
+        rolled=rolled,
+        headline=headline(rolled),
+        colours=codes,
+        lines=lines,
+        windows=list(_windows(rolled)),
+        methods=of_rolling(replace(rolled, arguments=list(map(without_folder, rolled.arguments)))),
+        style="".join((HERE / "styles" / f"{name}.css").read_text("utf-8") for name in ("base", "rolling")),
     )
 
 

@@ -111,15 +111,15 @@ def environment() -> Environment:
     return found
 
 
+def without_folder(value: Any) -> Any:
+    """People mail a page, so it names a file, but not where that lay."""
+    is_path = isinstance(value, str) and PureWindowsPath(value).root  # which takes either slash
+    return PureWindowsPath(value).name if is_path else value
+
+
 def _without_folders(analysis: Analysis) -> Analysis:
-    """People mail the report, so it names a file, but not where that lay."""
-
-    def named(value: Any) -> Any:
-        is_path = isinstance(value, str) and PureWindowsPath(value).root  # which takes either slash
-        return PureWindowsPath(value).name if is_path else value
-
-    options = {name: named(value) for name, value in analysis.settings.items()}
-    return replace(analysis, arguments=tuple(map(named, analysis.arguments)), settings=options)
+    options = {name: without_folder(value) for name, value in analysis.settings.items()}
+    return replace(analysis, arguments=tuple(map(without_folder, analysis.arguments)), settings=options)
 
 
 def _digest(text: str) -> bytes:
