@@ -1,7 +1,5 @@
 """HTML, Markdown, e-books and Project Gutenberg. All the texts are model-written."""
 
-# ruff: noqa: E501 (a case reads best on one line)
-
 import pytest
 from corpus.stored import PARAGRAPHS, TEXT, epub_of, wrapped
 

@@ -1,7 +1,5 @@
 """ALTO, PAGE, SubRip and WebVTT. All the texts are model-written."""
 
-# ruff: noqa: E501 (a case reads best on one line)
-
 import pytest
 
 from samehand import SamehandError

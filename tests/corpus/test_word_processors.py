@@ -1,7 +1,5 @@
 """Word, OpenDocument and RTF. All the texts are model-written."""
 
-# ruff: noqa: E501 (a case reads best on one line)
-
 import pytest
 from corpus import stored
 from corpus.stored import zipped

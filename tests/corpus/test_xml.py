@@ -1,7 +1,5 @@
 """TEI, other XML and SGML. All the texts are model-written."""
 
-# ruff: noqa: E501 (a case reads best on one line)
-
 import json
 
 import pytest

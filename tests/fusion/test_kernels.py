@@ -1,7 +1,7 @@
-"""Each kernel against a short, plain version of the same thing."""
+"""The default method's arithmetic, each part against a plain twin."""
 
 from collections import Counter
-from itertools import combinations
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -9,19 +9,19 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 from invented import invented_texts
-from scipy.cluster.hierarchy import cut_tree, linkage
-from sklearn.metrics import adjusted_rand_score
+from scipy.stats import zscore
 
-from samehand.core.evidence import condense, share_of_pairs, shift_to_share, sigmoid, square
-from samehand.evaluation.metrics import bcubed
+from samehand.core.evidence import condense
 from samehand.features import streams
-from samehand.features.grams import compare, count_grams, rarity_weights
 from samehand.features.measures import MEASURES, measure
+from samehand.features.sampling import MOST_CHARACTERS, reading_limit, sample_text
 from samehand.features.tokens import tokenise
-from samehand.partition.expected_f import expected_scores
-from samehand.partition.linkage import average_linkage
-from samehand.partition.posterior import shortest_range
-from samehand.scoring.fusion.comparison import standardise
+from samehand.features.views import FUSED_VIEWS
+from samehand.runtime.intrinsics import LANES
+from samehand.runtime.run import Run
+from samehand.scoring.fusion import counting, search
+from samehand.scoring.fusion.comparison import Comparison
+from samehand.scoring.fusion.graph import Graph
 
 TOKEN = regex.compile(
     r"[\p{Han}\p{Hiragana}]\p{M}*|[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}]]+|\d[\d\p{M}]*|.\p{M}*", regex.V1
@@ -44,40 +44,6 @@ def test_stems_are_the_first_five_letters():
     assert len(stems) == 3 and stems[0] == stems[1] != stems[2]
 
 
-@pytest.mark.parametrize("order", [1, 3, 5])
-def test_similarities(order):
-    texts, _ = invented_texts([12, 12, 10], words=30)
-    tokens = tokenise(texts)
-    counts = count_grams(tokens.characters, tokens.bounds, order)
-    found = compare(counts, rarity_weights(counts, 1))
-
-    grams = [[text[place : place + order] for place in range(len(text) - order + 1)] for text in texts]
-    vocabulary = sorted({gram for own in grams for gram in own})
-    middles = [(tokens.bounds[t] + tokens.bounds[t + 1]) // 2 - tokens.bounds[t] for t in range(len(texts))]
-    halves = [
-        (Counter(own[:middle]), Counter(own[middle:])) for own, middle in zip(grams, middles, strict=True)
-    ]
-    first, second = (np.array([[pair[half][g] for g in vocabulary] for pair in halves]) for half in (0, 1))
-    rarity = np.log((len(texts) + 1) / (((first + second) > 0).sum(0) + 0.5) + 1)
-
-    def directions(table):
-        vectors = np.log1p(table) * rarity
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        vectors -= vectors.mean(0)
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-
-    whole = directions(first + second)
-    assert found.cosines == pytest.approx(condense(whole @ whole.T), abs=1e-4)
-    assert found.consistency == pytest.approx((directions(first) * directions(second)).sum(1), abs=1e-4)
-
-    has = first + second > 0
-    worth = rarity**2 * (has.sum(0) > 1)
-    shared, expected = condense(has * worth @ has.T), condense(np.outer(has.sum(1) + 3, has.sum(1) + 3))
-    unit = 0.4 * np.average(worth, weights=worth)
-    surplus = np.sqrt(shared / unit + 1) - np.sqrt(expected * shared.sum() / expected.sum() / unit + 1)
-    assert found.surplus == pytest.approx(3 * np.tanh(surplus / 3), abs=1e-3)
-
-
 def test_measures():
     found = dict(
         zip(MEASURES, measure(tokenise(["so, NASA met Ann. it was 1999, surprisingly!"]))[0, 0], strict=True)
@@ -95,50 +61,115 @@ def test_measures():
     assert found["sentence length"] == pytest.approx(np.log(words / 2))
 
 
-@pytest.mark.parametrize("size", [3, 8, 30])
-def test_standardise(size):
-    values = np.random.default_rng(size).uniform(size=size * (size - 1) // 2).astype(np.float32)
-    table = square((values - values.mean()) / values.std(), size)
-    mean, scale = table.mean(1), ((table**2).sum(1) / (size - 1) + 0.3) ** -0.25
-    expected = condense((table - mean - mean[:, None]) * scale * scale[:, None])
-    assert standardise(values, size) == pytest.approx((expected - expected.mean()) / expected.std(), abs=1e-3)
+def test_endings_are_the_last_three_letters():
+    endings = streams.endings(tokenise(["Walking, a ring, the ing and walked"])).symbols
+    assert len(endings) == 3 and endings[0] == endings[1] != endings[2]
 
 
-def test_one_copied_pair_does_not_flatten_the_rest():
-    values = np.random.default_rng(0).normal(0, 0.01, 435).astype(np.float32)
-    values[0] = 1
-    assert standardise(values, 30)[1:].std() > 0.8
+def test_a_long_text_is_sampled_from_end_to_end():
+    sample = sample_text("a" * 5000 + "b" * 5000, 1000)
+    assert sample.count("a") == sample.count("b") == 500
 
 
-@pytest.mark.parametrize("size", [2, 3, 9, 40])
-def test_linkage_and_expected_f(size):
-    rng = np.random.default_rng(size)
-    similarities = rng.random(size * (size - 1) // 2)
-    tree, reference = average_linkage(square(similarities, size)), linkage(1 - similarities, "average")
-    assert tree.heights == pytest.approx(1 - reference[:, 2])
-
-    sizes, truths = rng.integers(1, 4, size), rng.integers(min(size, 4), size=(3, size))
-    f, precision = expected_scores(tree.spans, sizes[tree.order], truths.take(tree.order, axis=1))
-    for merges, labels in enumerate(cut_tree(reference).T):
-        assert adjusted_rand_score(labels, tree.cut(size - merges)) == 1
-        scores = np.mean([bcubed(labels.repeat(sizes), truth.repeat(sizes)) for truth in truths], axis=0)
-        assert (f[merges], precision[merges]) == pytest.approx(scores[:2])
+def test_short_texts_leave_their_room_to_long_ones():
+    assert reading_limit(["a" * 10, "b" * MOST_CHARACTERS]) == MOST_CHARACTERS - 10
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_the_range_is_the_shortest_that_holds_nine_tenths(seed):
-    belief = np.random.default_rng(seed).dirichlet(np.full(1 + seed, 0.3))
-    runs = [(low, high) for low in range(1, seed + 2) for high in range(low, seed + 2)]
-    held = {(low, high): belief[low - 1 : high].sum() for low, high in runs}
-    enough = [run for run in runs if held[run] >= 0.9]
-    assert shortest_range(belief) == min(enough, key=lambda run: (run[1] - run[0], -held[run]))
+def counted(texts, view):
+    """Each text's n-grams in order, found without the kernels."""
+    found = []
+    for text in texts:
+        symbols, bounds, _ = view.stream(tokenise(["  ", text, "  "]))
+        own = symbols[bounds[1] : bounds[2]].tolist()
+        found.append([tuple(own[at : at + view.order]) for at in range(len(own) - view.order + 1)])
+    return found
 
 
-def test_the_prior_gives_the_share_of_pairs():
-    rng = np.random.default_rng(0)
-    sizes = 1 + rng.multinomial(15, rng.dirichlet([2] * 5, 20_000))
-    shares = share_of_pairs(20)
-    assert shares[[0, 4, 19]] == pytest.approx([1, np.mean((sizes * (sizes - 1)).sum(1)) / 380, 0], abs=2e-3)
-    log_odds = rng.normal(0, 3, len(list(combinations(range(20), 2))))
-    for share in (1e-4, 0.3, 0.99):
-        assert sigmoid(log_odds + shift_to_share(log_odds, share)).mean() == pytest.approx(share, rel=1e-2)
+def table(lists, vocabulary):
+    return np.array([[counts[gram] for gram in vocabulary] for counts in map(Counter, lists)], float)
+
+
+def unit(rows):
+    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9)
+
+
+@pytest.mark.parametrize("view", FUSED_VIEWS[1:-1], ids=lambda view: view.name)
+def test_a_view_s_similarities_are_those_of_plain_tables(view, monkeypatch):
+    monkeypatch.setattr(counting, "SHARD", 700)
+    texts, number = invented_texts([5, 5, 4], words=40)[0], FUSED_VIEWS.index(view)
+    comparison = Comparison(counting.count_texts(texts, 9999, Run()), len(texts), Run())
+    cosines, overlaps, halves = comparison.views[number].compare(*np.triu_indices(len(texts), 1))
+
+    grams = counted(texts, view)
+    vocabulary = list({gram for own in grams for gram in own})
+    counts = table(grams, vocabulary)
+    has = counts > 0
+    rarity = np.log((len(texts) + 1) / (has.sum(0) + 0.5) + 1)
+    vectors = unit(np.log1p(counts) * rarity**view.rarity)
+    centred = unit(vectors - vectors.mean(0))
+    assert cosines == pytest.approx(condense(centred @ centred.T), abs=0.01)
+
+    worth = rarity**2 * (has.sum(0) > 1)
+    shared, expected = condense(has * worth @ has.T), condense(np.outer(has.sum(1) + 3, has.sum(1) + 3))
+    step = 0.4 * np.average(worth, weights=worth)
+    by_chance = expected * shared.sum() / expected.sum()
+    assert overlaps == pytest.approx(np.sqrt(shared / step + 1) - np.sqrt(by_chance / step + 1), abs=0.01)
+
+    dealt = np.log1p(np.random.default_rng(0).binomial(counts.astype(int), 0.5, (300, *counts.shape)))
+    expected = dealt.mean(0) / np.sqrt((dealt**2).mean(0).sum(1, keepdims=True) + 1e-9)
+    assert halves == pytest.approx(condense(expected @ expected.T), abs=0.04)
+
+    first = table([own[: -(-len(own) // 2)] for own in grams], vocabulary)
+    own = (unit(np.log1p(first)) * unit(np.log1p(counts - first))).sum(1)
+    assert comparison.halves[number] == pytest.approx(own, abs=1e-4)
+
+
+def test_frequent_words_rank_pairs_as_cosine_delta_does():
+    texts = invented_texts([3] * 5, words=3000)[0]
+    comparison = Comparison(counting.count_texts(texts, 99_999, Run()), len(texts), Run())
+    words = [regex.findall(r"\w+", text) for text in texts]
+    rates = table(words, [word for word, _ in Counter(chain(*words)).most_common(1000)])
+    delta = unit(zscore(rates))
+    found = comparison.views[0].compare(*np.triu_indices(len(texts), 1))[0]
+    assert np.corrcoef(found, condense(delta @ delta.T))[0, 1] > 0.95
+
+
+@pytest.mark.parametrize("share_listed", [1, 0.4])
+def test_a_graph_s_sums_are_matrix_products(share_listed):
+    rng, size = np.random.default_rng(0), 12
+    first, second = np.array(np.triu_indices(size, 1))[:, rng.random(66) < share_listed]
+    weights = (rng.random((len(first), 1), np.float32) - 0.5).clip(0)
+    values, texts = rng.normal(size=(len(first), LANES)).astype(np.float32), rng.random((size, 3), np.float32)
+    mates, pairs = np.zeros((size, size)), np.zeros((size, size, LANES))
+    mates[first, second] = mates[second, first] = weights[:, 0]
+    pairs[first, second] = pairs[second, first] = values
+    groups = (mates + np.eye(size)) / (1 + mates.sum(1, keepdims=True))
+    near, graph = np.einsum("ik,kjc->ijc", groups, pairs), Graph(size, first, second)
+    expected = (
+        near[first, second] + near[second, first],
+        np.einsum("jl,ilc->ijc", groups, near)[first, second],
+    )
+    np.testing.assert_allclose(graph.between(weights, values), expected, atol=1e-5)
+    np.testing.assert_allclose(
+        graph.sum_pairs(weights, values), np.einsum("ij,ijc->ic", mates, pairs), atol=1e-5
+    )
+    np.testing.assert_allclose(graph.sum_partners(weights, texts), mates @ texts, atol=1e-5)
+    np.testing.assert_allclose(graph.largest(values), pairs.max(1))
+
+
+@pytest.mark.parametrize("group_size", [1, 3])
+def test_an_ample_search_finds_the_true_nearest(group_size, monkeypatch):
+    monkeypatch.setattr(search, "POSTINGS", 10**6)
+    monkeypatch.setattr(search, "BLOCK", 7)
+    texts = invented_texts([4] * 15, words=60)[0]
+    index = search.build_index(Comparison(counting.count_texts(texts, 9999, Run()), 60, Run()).views, True)
+    labels, pooled = np.arange(60) // group_size, np.zeros((60 // group_size, len(index.weights) + 1))
+    for rows, numbers in index.views:
+        np.add.at(
+            pooled, (labels.repeat(np.diff(rows.starts)), numbers[rows.entries >> counting.CODE_BITS]), 1
+        )
+    products = pooled[:, :-1] * index.weights @ pooled[:, :-1].T
+    scores = products / np.sqrt(products.diagonal() + 1 + 2 * products.diagonal().mean() / group_size)
+    np.fill_diagonal(scores, 0)
+    groups, found = search.nearest(index, labels, 2, Run())
+    assert found[np.diff(groups, prepend=-1) > 0].tolist() == scores.argmax(1).tolist()

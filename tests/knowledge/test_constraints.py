@@ -12,7 +12,7 @@ import samehand
 from samehand import SamehandError
 from samehand.core.constraints import Constraints
 from samehand.core.evidence import Evidence, Term, sigmoid
-from samehand.partition import Request, learning
+from samehand.partition import Request
 from samehand.partition.posterior import Posterior
 from samehand.scoring.fusion import Fusion
 

@@ -3,14 +3,13 @@ import pytest
 from invented import invented_texts
 
 import samehand
-from samehand.scoring.fusion import large
 
 
 @pytest.fixture(scope="package")
 def crowd():
-    """Texts and their authors: just too many for all pairs."""
-    sizes = [12] * (large.MOST_DENSE // 12 - 20) + [90] + [1] * 200
-    texts, authors = invented_texts(sizes, words=90, seed=3)
+    """Texts and their authors: too many for all pairs."""
+    sizes = [12] * 40 + [90] + [1] * 130
+    texts, authors = invented_texts(sizes, words=120, seed=3)
     return texts, np.array(authors)
 
 

@@ -19,8 +19,7 @@ from samehand.corpus.inputs import as_corpus
 from samehand.pipeline.methods import parse_method
 from samehand.pipeline.steps import analyse
 from samehand.runtime.run import Progress, Run
-from samehand.scoring.fusion import model
-from samehand.scoring.fusion.large import search
+from samehand.scoring.fusion import model, search
 
 pytest.importorskip("distributed")
 from samehand.runtime import remote
@@ -92,7 +91,7 @@ def dataset(tmp_path, monkeypatch):
 
 
 def test_the_groups_are_the_local_ones_though_a_worker_is_killed(cluster, crowd, result, monkeypatch):
-    monkeypatch.setattr(search, "BLOCK", 200)
+    monkeypatch.setattr(search, "BLOCK", 50)
     doomed, before = cluster.start_worker(), cluster.tasks_run()
     cluster.wait_for(2)
 

@@ -81,10 +81,11 @@ class Analysis:
         """
         pairs = self.shared.originals.items() if self.shared.excluded else ()
         copies, originals = np.array([*pairs], dtype=int).reshape(-1, 2).T
-        if not len(copies) or not len((answers := self._answers).apart):
+        if not len(copies) or not (answers := self._answers).separates:
             return copies, originals
         joined, blocks = answers.join(copies, originals), answers.blocks[copies]
-        is_answered = np.isin(blocks, answers.apart) | (np.bincount(answers.blocks)[blocks] > 1)
+        is_answered = np.isin(blocks, answers.refused) | answers.is_named[blocks]
+        is_answered |= np.bincount(answers.blocks)[blocks] > 1
         is_parted = np.isin(joined.blocks[copies], joined.contradicts()) & (
             blocks != answers.blocks[originals]
         )
@@ -175,7 +176,9 @@ class Analysis:
             inside = (labels[ends] == labels[others]) & (blocks[ends] != blocks[others])
             answered = np.bincount(blocks)[blocks] - 1  # counted apart, as a large collection lists few
             mates = np.bincount(labels)[labels] - 1
-            together = (answered + np.bincount(ends[inside], scores[inside], size)) / np.maximum(mates, 1)
+            listed = np.maximum(np.bincount(ends[inside], minlength=size), 1)
+            unanswered = np.bincount(ends[inside], scores[inside], size) / listed * (mates - answered)
+            together = (answered + unanswered) / np.maximum(mates, 1)
             alone = self.grouping.alone
             if alone is None:
                 alone = np.exp(np.bincount(ends, np.log(np.maximum(1 - scores, NEARLY_NOTHING)), size))

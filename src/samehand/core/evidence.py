@@ -47,7 +47,10 @@ class Evidence:
     pairs: Ints | None = None  # shape (2, pairs)
     vectors: Floats | None = None  # a row for each text
     terms: tuple[Term, ...] = ()
-    contributions: Floats | None = None  # shape (terms, pairs); a column adds up to the score's log-odds
+    contributions: Floats | None = None  # shape (terms, pairs); the rest of the log-odds is the other texts'
+    alone: Floats | None = None  # for each text, the probability that its author wrote no other
+    author_counts: Floats | None = None  # the probability of 1, 2, 3... authors
+    shapes: Floats | None = None  # the probability of each of the shapes that can be expected
     ensemble: tuple[Floats, ...] = ()  # the vectors of each of several runs, for a consensus of groupings
     affinity: Affinity | None = None
     per_text: Mapping[str, Array] = field(default_factory=dict)  # tables for the user, a row for each text
@@ -107,16 +110,6 @@ def logit(probability: Floats) -> Floats:
 
 def sigmoid(log_odds: Floats) -> Floats:
     return 1 / (1 + np.exp(-np.maximum(log_odds, -80)))
-
-
-def share_of_pairs(texts: int) -> Floats:
-    """For 1 to `texts` authors, the expected share of pairs that are by one author.
-
-    Each author has one text, and the rest are dealt out unevenly (a Dirichlet with parameter 2).
-    """
-    authors = np.arange(1.0, texts + 1)
-    rest = texts - authors
-    return (rest * (rest - 1) * 3 / (2 * authors + 1) + 2 * rest) / (texts * (texts - 1))
 
 
 def shift_to_share(log_odds: Floats, share: float) -> float:

@@ -21,6 +21,7 @@ Answer = tuple[int, int, bool | None]  # two texts, and whether they share an au
 Expectation = Literal["strangers", "several", "few", "one"]
 
 EXPECTATIONS: tuple[Expectation, ...] = get_args(Expectation)
+SHAPE_PRIOR = (0.3, 0.3, 0.25, 0.15)  # unless the user says. It leans away from merging, the costlier error.
 NOBODY = "none of these"  # in an attribution, anyone but the known authors
 UNSIGNED = {"", "?", "-", "n/a", "anon", "anonymous", "unknown", "unsigned", "disputed", "questioned"}
 
@@ -89,8 +90,9 @@ class Knowledge:
     def checked(self, corpus: Corpus) -> Knowledge:
         """Raise unless some grouping keeps all of it."""
         constraints = self.constraints(corpus).select(np.flatnonzero([bool(text) for text in corpus.texts]))
-        involved, apart = np.unique(constraints.apart, return_inverse=True)
+        involved = np.union1d(constraints.refused, constraints.named)
         if isinstance(self.authors, int) and 1 <= self.authors < len(involved):
+            involved, apart = np.unique(constraints.apart, return_inverse=True)
             among = Constraints(np.arange(len(involved)), apart.reshape(-1, 2))
             place_blocks(np.zeros((len(involved), self.authors)), among)
         return self
@@ -103,12 +105,10 @@ class Knowledge:
     def constraints(self, corpus: Corpus) -> Constraints:
         first_by: dict[str, int] = {}
         signed = [(first_by.setdefault(name, position), position) for position, name in self.known.items()]
-        rivals = np.array([*first_by.values()], dtype=int)[np.transpose(np.triu_indices(len(first_by), 1))]
-        apart = np.concatenate([np.array(self.pairs(False), dtype=int).reshape(-1, 2), rivals])
         shown = list(corpus.ids)
         for position, name in self.known.items():
             shown[position] = f"{shown[position]} (by {name})"
-        return Constraints.close(shown, [*self.pairs(True), *signed], apart)
+        return Constraints.close(shown, [*self.pairs(True), *signed], self.pairs(False), [*first_by.values()])
 
     def to_json(self) -> dict[str, Any]:
         return dict(vars(self))

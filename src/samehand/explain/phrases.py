@@ -66,8 +66,8 @@ def describe(reading: Reading, view: View, start: int, stop: int) -> str:
         return _mark(reading, start, stop)
     if view.stream is streams.shapes:
         return _pattern(reading, start, stop)
-    if view.stream is streams.frames:
-        return _frame(reading, start, stop)
+    if view.stream in (streams.frames, streams.short_word_frames):
+        return _frame(reading, view, start, stop)
     text = reading.joined[start:stop]
     if view.stream is streams.masked:
         text = "".join(
@@ -108,6 +108,7 @@ def _stem(word: str) -> str:
 
 _WORDS: dict[object, Callable[[str], str]] = {
     streams.stems: _stem,
+    streams.endings: lambda word: f"words that end {_quoted(word[-streams.ENDING :])}",
     streams.clause_openers: lambda word: f"{_quoted(word)} to open a clause",
 }
 
@@ -117,8 +118,10 @@ def _pattern(reading: Reading, start: int, stop: int) -> str:
     return f"the pattern {_quoted(''.join(shapes).strip(' '))}"
 
 
-def _frame(reading: Reading, start: int, stop: int) -> str:
+def _frame(reading: Reading, view: View, start: int, stop: int) -> str:
     tokens = [token for token in _tokens(reading, start, stop) if token[0] != SPACE]
+    if view.stream is streams.short_word_frames:
+        tokens = [(kind, text, streams.is_long_word(kind, len(text))) for kind, text, _ in tokens]
     names = [_NOUNS[kind] if hidden or kind == DIGITS else _mark_name(text) for kind, text, hidden in tokens]
     if all(name.startswith("“") for name in names):
         return _quoted(reading.joined[start:stop])

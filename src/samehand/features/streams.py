@@ -1,17 +1,18 @@
 """Ways of rewriting texts as sequences of symbols, each of which keeps some habits and hides the rest."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from samehand.core.arrays import Array, Ints
 from samehand.features.grams import count_grams, number_grams
-from samehand.features.tokens import CAPITAL, HAN, LOWER, MARK, SPACE, UPPER, Tokens
+from samehand.features.tokens import CAPITAL, HAN, KATAKANA, LOWER, MARK, SPACE, UPPER, Tokens
 from samehand.runtime.jit import kernel
 
 COMMON_WORDS = 60  # at most this many stand in for a language's function words,
 COMMON_SHARE = 0.25  # each of them in at least this share of the texts
 STEM = 5  # letters
+ENDING = 3  # letters: most inflections, and most function words, are no longer
 
 
 class Stream(NamedTuple):
@@ -35,6 +36,21 @@ def frames(tokens: Tokens) -> Stream:
     return _keep(tokens, symbols, tokens.kinds != SPACE)
 
 
+def short_word_frames(tokens: Tokens) -> Stream:
+    """Marks and the shortest words; of any other word, only its case. It needs no other text to go by."""
+    hidden = is_long_word(tokens.kinds, tokens.lengths)
+    return _keep(tokens, tokens.hashes * ~hidden + tokens.kinds, tokens.kinds != SPACE)
+
+
+def is_long_word(kind: Any, length: Any) -> Any:
+    """Or, in a script without spaces, of a kind that carries content. Takes numbers or arrays."""
+    return (kind >= LOWER) & (length > ENDING) | (kind == HAN) | (kind == KATAKANA)
+
+
+def words(tokens: Tokens) -> Stream:
+    return _keep(tokens, tokens.hashes, tokens.kinds >= LOWER)
+
+
 def words_and_marks(tokens: Tokens) -> Stream:
     return _keep(tokens, tokens.hashes, tokens.kinds != SPACE)
 
@@ -47,6 +63,12 @@ def stems(tokens: Tokens) -> Stream:
     long = (tokens.kinds >= LOWER) & (tokens.lengths >= STEM) | (tokens.kinds == HAN)
     stream = _keep(tokens, tokens.hashes, long)
     return stream._replace(symbols=_beginnings(tokens.folded, tokens.starts[long], tokens.lengths[long]))
+
+
+def endings(tokens: Tokens) -> Stream:
+    long = (tokens.kinds >= LOWER) & (tokens.lengths > ENDING)
+    stream, stops = _keep(tokens, tokens.hashes, long), (tokens.starts + tokens.lengths)[long]
+    return stream._replace(symbols=_beginnings(tokens.folded, stops - ENDING, np.full_like(stops, ENDING)))
 
 
 def names(tokens: Tokens) -> Stream:

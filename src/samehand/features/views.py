@@ -1,4 +1,4 @@
-"""The views: each counts one kind of n-gram, and gives a similarity for every pair of texts."""
+"""The views: each counts one kind of n-gram."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Literal
 
 from samehand.core.evidence import Term
 from samehand.features import streams
-from samehand.features.grams import Counts, Similarity, compare, count_grams, rarity_weights
+from samehand.features.grams import Counts, count_grams
 from samehand.features.tokens import Tokens
 
 Family = Literal["characters", "small words", "marks", "content"]
@@ -29,10 +29,6 @@ class View:
         symbols, bounds, _ = self.stream(tokens)
         return count_grams(symbols, bounds, self.order)
 
-    def compare(self, tokens: Tokens) -> Similarity:
-        counts = self.count(tokens)
-        return compare(counts, rarity_weights(counts, self.rarity))
-
 
 VIEWS = (
     View("character pairs", "characters", streams.characters, 2, 2, "Unusual pairs of letters and marks"),
@@ -48,4 +44,19 @@ VIEWS = (
     View("word pairs", "content", streams.words_and_marks, 2, 1, "Pairs of words"),
     View("word stems", "content", streams.stems, 1, 1, "The beginnings of longer words"),
     View("names", "content", streams.names, 1, 1, "Capitalised words inside clauses"),
+)
+
+# The default method's views. Each reads a text by itself, so a collection can be counted shard by shard.
+FREQUENT_WORDS = View("frequent words", "small words", streams.words, 1, 0, "Rates of the commonest words")
+FUSED_VIEWS = (
+    FREQUENT_WORDS,
+    View(
+        "phrase frames", "small words", streams.short_word_frames, 2, 1, "The order of short words and marks"
+    ),
+    View("word endings", "characters", streams.endings, 1, 1, "The last letters of words"),
+    *(
+        v
+        for v in VIEWS
+        if v.name not in ("character triples", "character runs", "common words", "sentence frames")
+    ),
 )

@@ -28,7 +28,7 @@ class Partitioner:
     needs: ClassVar[Literal["scores", "probabilities", "vectors"]] = "scores"
     takes_constraints: ClassVar[bool] = False
     takes_authors: ClassVar[bool] = True
-    takes_grown_groups: ClassVar[bool] = False  # from a scorer that did not score all pairs
+    most_texts: ClassVar[int | None] = 5000  # for those that hold a table of all pairs
 
     def partition(self, evidence: Evidence, request: Request) -> Grouping:
         raise NotImplementedError

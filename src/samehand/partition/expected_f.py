@@ -1,51 +1,59 @@
-"""Choosing where to cut a tree, given partitions that might be the true one."""
+"""Where to cut a tree of probabilities: at the best expected B-cubed F, less a price on doubtful members."""
 
 import numpy as np
 
 from samehand.core.arrays import Floats, Ints
+from samehand.core.evidence import logit, sigmoid
 from samehand.partition.linkage import Tree
-from samehand.runtime.jit import kernel
 
-CAUTION = 0.05  # the worth of precision beyond its part in F: a false link costs more than a missed one
-
-
-def best_count(tree: Tree, sizes: Ints, truths: Ints, least: int = 1) -> int:
-    """The number of groups with the best expected B-cubed F. `sizes` are the texts in each item."""
-    f, precision = expected_scores(tree.spans, sizes[tree.order], truths.take(tree.order, axis=1))
-    return len(sizes) - int(np.argmax((f + CAUTION * precision)[: len(sizes) - least + 1]))
+# Pairs are not independent: if half of the belief is in one author and half in all strangers, all pairs are
+# true or none is. So F is averaged over scenarios, each of which moves all log-odds by one of these.
+SHIFTS = np.array([-9, -5, -3, -2, -1, 0, 1, 2, 3, 5, 9])
 
 
-@kernel()
-def expected_scores(spans: Ints, sizes: Ints, truths: Ints) -> tuple[Floats, Floats]:
-    """Mean F and precision after 0, 1, 2... merges. Items are in the tree's order."""
-    count, texts = len(sizes), sizes.sum()
-    f, precision = np.zeros(count), np.zeros(count)
-    in_left, true_size = np.zeros(count), np.zeros(count)
-    squares, members = np.empty(count), np.empty(count)  # of the group that starts at each item
-    for truth in truths:
-        true_size[:] = 0
-        for item in range(count):
-            true_size[truth[item]] += sizes[item]
-            squares[item], members[item] = sizes[item] ** 2, sizes[item]
-        pure, whole = float(texts), 0.0
-        for item in range(count):
-            whole += squares[item] / true_size[truth[item]]
-        for merges in range(count):
-            f[merges] += 2 * pure * whole / (pure + whole) / texts / len(truths)
-            precision[merges] += pure / texts / len(truths)
-            if merges == count - 1:
-                break
-            start, middle, stop = spans[merges, 0], spans[merges, 1], spans[merges, 2]
-            pure -= squares[start] / members[start] + squares[middle] / members[middle]
-            for item in range(start, middle):
-                in_left[truth[item]] += sizes[item]
-            for item in range(middle, stop):
-                joined = 2 * in_left[truth[item]] * sizes[item]
-                squares[start] += joined
-                whole += joined / true_size[truth[item]]
-            for item in range(start, middle):
-                in_left[truth[item]] = 0
-            squares[start] += squares[middle]
-            members[start] += members[middle]
-            pure += squares[start] / members[start]
-    return f, precision
+def best_count(tree: Tree, sizes: Ints, author_counts: Floats | None, caution: float) -> int:
+    """The number of groups to cut into. `sizes` are the texts in each of the tree's items."""
+    sizes, chances = sizes[tree.order].astype(float), tree.heights.clip(1e-12, 1 - 1e-9)
+    doubt = expected_scores(tree.spans, sizes, chances)[1]
+    shifts, weights = np.zeros(1), np.ones(1)
+    if author_counts is not None:
+        implied = [expected_scores(tree.spans, sizes, sigmoid(logit(chances) + s))[2] for s in SHIFTS]
+        nearest = np.interp(-np.arange(1, len(author_counts) + 1), -np.array(implied), np.arange(len(SHIFTS)))
+        shifts, weights = SHIFTS, np.bincount(nearest.round().astype(int), author_counts, len(SHIFTS))
+    f = sum(
+        weight * expected_scores(tree.spans, sizes, sigmoid(logit(chances) + shift))[0]
+        for shift, weight in zip(shifts, weights, strict=True)
+    )
+    allowed = 1 + np.count_nonzero(np.isfinite(tree.heights))
+    return len(sizes) - int(np.argmax((f - caution * doubt)[:allowed]))
+
+
+def expected_scores(spans: Ints, sizes: Floats, chances: Floats) -> tuple[Floats, Floats, float]:
+    """After 0, 1, 2... merges: F, and the share of texts that are wrongly grouped. Also the number of authors.
+
+    Items are in the tree's order, and a pair has the chance of the merge that joins it.
+    """
+    start, middle, stop = spans.T
+
+    def sums(values: Floats) -> Floats:
+        return np.concatenate([[0], np.cumsum(values)])
+
+    before = sums(sizes)
+    left, right = (before[middle] - before[start]) * chances, (before[stop] - before[middle]) * chances
+    steps = np.bincount(np.r_[start, middle, stop], np.r_[right, left - right, -left], len(sizes) + 1)
+    authors = sums(sizes / (sizes + np.cumsum(steps)[:-1]))
+    joined = np.bincount(middle, 2 * left * (before[stop] - before[middle]), len(sizes))
+    inside, across = sums(sizes**2), sums(joined)
+
+    def figures(first: Ints, last: Ints) -> Floats:
+        """Each group's part in precision, recall and doubt."""
+        texts = before[last] - before[first]
+        hits = (inside[last] - inside[first] + across[last] - across[first + 1]) / texts
+        doubt = texts * (texts - hits) / np.maximum(texts - 1, 1)
+        return np.array([hits, hits * (authors[last] - authors[first]), doubt])
+
+    items = np.arange(len(sizes))
+    gains = figures(start, stop) - figures(start, middle) - figures(middle, stop)
+    unmerged = figures(items, items + 1).sum(axis=1, keepdims=True)
+    precision, recall, doubt = np.cumsum(np.hstack([unmerged, gains]), axis=1) / before[-1]
+    return 2 * precision * recall / (precision + recall), doubt, float(authors[-1])

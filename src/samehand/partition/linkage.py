@@ -1,11 +1,16 @@
-"""Average linkage on similarities. SciPy has it too, but importing that would take longer than most runs."""
+"""Average linkage over all pairs or only some, within the user's answers."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from samehand.core.arrays import Floats, Ints
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.core.constraints import Constraints
 from samehand.runtime.jit import kernel
+
+# Two groups' mean is over their listed pairs. Where those are fewer than this for each text of the smaller
+# group, the missing ones count as 0, so that one good link cannot chain two authors.
+ENOUGH_PAIRS = 5
 
 
 class Tree(NamedTuple):
@@ -22,42 +27,121 @@ class Tree(NamedTuple):
 
 
 def average_linkage(similarity: Floats, sizes: Ints | None = None) -> Tree:
-    """`sizes` weighs items that stand for several texts."""
-    weights = np.ones(len(similarity)) if sizes is None else sizes.astype(float)
-    pairs, heights = _merges(np.array(similarity, dtype=float), weights)
+    """Of a square table. `sizes` weighs items that stand for several texts."""
+    sizes = np.ones(len(similarity), int) if sizes is None else sizes
+    first, second = np.triu_indices(len(sizes), 1)
+    counts = sizes[first] * sizes[second]
+    return _grow(
+        sizes, first, second, similarity[first, second] * counts, counts, np.zeros(len(sizes), bool), -np.inf
+    )
+
+
+def link_blocks(
+    constraints: Constraints, first: Ints, second: Ints, scores: Floats, least: float = -np.inf
+) -> Tree:
+    """The tree of the blocks, from the listed pairs of texts.
+
+    Merges that the constraints forbid come last, at -inf; so do those that no listed pair lifts above `least`.
+    """
+    blocks, (one, other) = constraints.blocks.astype(np.int32), constraints.refused.T.astype(np.int32)
+    return _grow(
+        np.bincount(blocks),
+        np.r_[blocks[first], one],
+        np.r_[blocks[second], other],
+        np.r_[scores, np.full(len(one), -np.inf, np.float32)],
+        np.ones(len(first) + len(one), np.float32),
+        constraints.is_named.copy(),
+        least,
+    )
+
+
+def _grow(
+    sizes: Ints, first: Ints, second: Ints, sums: Floats, counts: Array, named: Array, least: float
+) -> Tree:
+    links = np.empty((len(first), 2, 2), np.int32)  # each pair from either end: the far item, the next link
+    links[:, 0, 0], links[:, 1, 0] = second, first
+    totals = np.empty((len(first), 2, 2), np.float32)
+    totals[..., 0], totals[..., 1] = sums[:, None], counts[:, None]
+    pairs, heights = np.zeros((len(sizes) - 1, 2), np.int64), np.full(len(sizes) - 1, -np.inf)
+    roots, scratch = np.arange(len(sizes)), np.full((len(sizes), 4), -1)
+    done = _merge(
+        links.reshape(-1, 2),
+        totals.reshape(-1, 2),
+        sizes.astype(float),
+        named,
+        float(least),
+        roots,
+        scratch,
+        pairs,
+        heights,
+    )
+    left = np.flatnonzero(roots == np.arange(len(sizes)))
+    pairs[done:] = np.column_stack([left[1:], left[:-1]])
     best_first = np.argsort(-heights, kind="stable")
     return Tree(*_lay_out(pairs[best_first]), heights[best_first])
 
 
 @kernel()
-def _merges(similarity: Floats, sizes: Floats) -> tuple[Ints, Floats]:
-    """Follow chains of nearest neighbours, and merge where two are each other's."""
-    count = len(sizes)
-    pairs, heights = np.empty((count - 1, 2), np.int64), np.empty(count - 1)
-    chain, length = np.zeros(count + 1, np.int64), 0
-    for merge in range(count - 1):
-        if length == 0:
-            while sizes[chain[0]] == 0:
-                chain[0] = (chain[0] + 1) % count
-            length = 1
-        while True:
-            a = chain[length - 1]
-            b = chain[length - 2] if length > 1 else -1
-            for other in range(count):
-                if sizes[other] > 0 and other != a and (b < 0 or similarity[a, other] > similarity[a, b]):
-                    b = other
-            if length > 1 and b == chain[length - 2]:
-                break
-            chain[length] = b
-            length += 1
-        length -= 2
-        pairs[merge, 0], pairs[merge, 1], heights[merge] = a, b, similarity[a, b]
-        share = sizes[a] / (sizes[a] + sizes[b])
-        for other in range(count):
-            mean = share * similarity[a, other] + (1 - share) * similarity[b, other]
-            similarity[b, other] = similarity[other, b] = min(mean, heights[merge])
-        sizes[a], sizes[b] = 0, sizes[a] + sizes[b]
-    return pairs, heights
+def _merge(
+    links: Ints,
+    totals: Floats,
+    sizes: Floats,
+    named: Array,
+    least: float,
+    roots: Ints,
+    scratch: Ints,
+    pairs: Ints,
+    heights: Floats,
+) -> int:
+    """Follow chains of nearest neighbours, and merge where two are each other's. Gives the number of merges.
+
+    A group's links are a list, which is tidied whenever it is read: links to one group become one.
+    """
+    heads, seen, chain, latest = scratch[:, 0], scratch[:, 1], scratch[:, 2], scratch[:, 3]
+    for link in range(len(links)):
+        own = links[link ^ 1, 0]
+        links[link, 1], heads[own] = heads[own], link
+    merges = 0
+    for start in range(len(sizes)):
+        chain[0], length = start, 1
+        while length > 0 and roots[start] == start:
+            a, link, last = chain[length - 1], heads[chain[length - 1]], -1
+            heads[a] = -1
+            while link >= 0:
+                far, following = links[link, 0], links[link, 1]
+                while roots[far] != far:
+                    roots[far] = roots[roots[far]]
+                    far = roots[far]
+                if seen[far] >= 0:
+                    totals[seen[far], 0] += totals[link, 0]
+                    totals[seen[far], 1] += totals[link, 1]
+                elif far != a:
+                    last = link if last < 0 else last
+                    seen[far], links[link, 0], links[link, 1], heads[a] = link, far, heads[a], link
+                link = following
+            b, best, link = -1, least, heads[a]
+            while link >= 0:
+                far = links[link, 0]
+                small, large = min(sizes[a], sizes[far]), max(sizes[a], sizes[far])
+                mean = totals[link, 0] / max(totals[link, 1], small * min(large, ENOUGH_PAIRS))
+                if mean > best and not (named[a] and named[far]):
+                    b, best = far, mean
+                seen[far], link = -1, links[link, 1]
+            place = length - 2
+            while place >= 0 and chain[place] != b:
+                place -= 1
+            if b < 0:
+                length -= 1
+            elif place < 0:
+                chain[length], length = b, length + 1
+            else:  # b lies further down the chain only where means tie or pairs are missing
+                for part in (a, b):
+                    best = min(best, heights[latest[part]]) if latest[part] >= 0 else best
+                pairs[merges, 0], pairs[merges, 1], heights[merges] = a, b, best
+                links[last, 1], heads[b] = heads[b], heads[a]
+                roots[a], sizes[b], named[b], latest[b] = b, sizes[a] + sizes[b], named[a] or named[b], merges
+                merges, length = merges + 1, max(place, 1)
+    return merges
 
 
 @kernel()

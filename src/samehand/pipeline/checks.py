@@ -39,8 +39,9 @@ def check_size(corpus: Corpus, method: Method) -> None:
         )
 
 
-def check_partitioner(corpus: Corpus, method: Method, run: Run) -> None:
-    if not method.partitioner.takes_grown_groups and not method.scorer.scores_all_pairs(corpus, run):
+def check_partitioner(corpus: Corpus, method: Method) -> None:
+    most = method.scorer.most_texts or method.partitioner.most_texts
+    if most is not None and len(corpus) > most:
         raise SamehandError(
             f"The partitioner {method.partitioner_name} needs all pairs, and these {len(corpus):,} texts "
             "are too many for that. Leave the partitioner out."

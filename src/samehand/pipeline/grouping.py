@@ -6,9 +6,11 @@ import numpy as np
 
 from samehand.core.analysis import Analysis
 from samehand.core.arrays import renumber
+from samehand.core.constraints import Constraints
 from samehand.core.errors import SamehandError
 from samehand.core.grouping import Grouping
 from samehand.diagnostics.confounds import grouping_warnings
+from samehand.diagnostics.shape import shape_warnings
 from samehand.diagnostics.shared import answers_against_copies
 from samehand.diagnostics.signatures import signature_warnings
 from samehand.partition import Request
@@ -23,6 +25,8 @@ def form_groups(analysis: Analysis, method: Method) -> Analysis:
     """The analysis with the grouping that its evidence and knowledge call for."""
     grouping, confounds = Grouping(np.arange(analysis.evidence.size)), []
     if analysis.evidence.size > 1:
+        unanswered = Request(Constraints.close(analysis.scored.tolist()), expect=analysis.knowledge.expect)
+        analysis = replace(analysis, evidence=method.scorer.infer(analysis.evidence, unanswered))
         if works := analysis.works:
             works = assemble(analysis, works.of_row, works.apart, works.analysis.evidence, grouping)
             analysis = replace(analysis, works=replace(works, analysis=form_groups(works.analysis, method)))
@@ -31,6 +35,7 @@ def form_groups(analysis: Analysis, method: Method) -> Analysis:
     misfits = _misfits(analysis)
     warnings = (
         *grouping.warnings,
+        *shape_warnings(analysis.works.analysis if analysis.works else analysis),
         *confounds,
         *signature_warnings(analysis, misfits),
         *answers_against_copies(analysis),
@@ -48,7 +53,10 @@ def _partition(analysis: Analysis, method: Method) -> Grouping:
         seed,
         knowledge.expect,
     )
+    evidence = method.scorer.infer(evidence, request)
     grouping = method.partitioner.partition(evidence, request)
+    if grouping.scores is None and evidence is not analysis.evidence:
+        grouping = replace(grouping, scores=evidence.scores)
     if not constraints.hold_in(grouping.labels):
         raise SamehandError(
             f"{method.name} found no groups that keep all the answers. Try the default method."
@@ -67,7 +75,7 @@ def _follow_works(analysis: Analysis, method: Method) -> Grouping:
         inherited_scores(analysis.works, first, second) if evidence.kind == "probability" else evidence.scores
     )
     if not (works := analysis.by_work):
-        inherited = replace(evidence, scores=scores)
+        inherited = replace(evidence, scores=scores, author_counts=None, state={})
         grouping = _partition(replace(analysis, evidence=inherited), method)
         return replace(grouping, scores=scores if grouping.scores is None else grouping.scores)
     verdicts, whole = analysis.constraints.select(analysis.scored).verdicts(first, second), works.analysis

@@ -86,8 +86,8 @@ class Method:
         return {settings.spell(name): value for name, value in values.items()}
 
 
-def parse_method(text: str) -> Method:
-    """The method that `NAME[:KEY=VALUE,...]` describes."""
+def parse_method(text: str, *, for_f: bool = False) -> Method:
+    """The method that `NAME[:KEY=VALUE,...]` describes. `for_f` is for a contest that B-cubed F decides."""
     name, _, rest = str(text).partition(":")
     options = {}
     for option in filter(None, rest.split(",")):
@@ -95,7 +95,10 @@ def parse_method(text: str) -> Method:
         if not equals:
             raise SamehandError(f"'{option}' in the method '{text}' needs a value, as in {option}=VALUE.")
         options[key.strip()] = value.strip()
-    return build_method(name.strip(), options)
+    method = build_method(name.strip(), options)
+    if for_f and "caution" in method.settings:
+        return build_method(method.name, {"caution": "0"} | options)
+    return method
 
 
 def build_method(name: str, options: dict[str, str]) -> Method:

@@ -48,7 +48,7 @@ def analyse(
     run = replace(run, reference=prepared[0].reference if reference else ())
     for analysis, one in zip(unscored, prepared, strict=True):
         check_answers(analysis, method)
-        check_partitioner(one.texts, method, run)
+        check_partitioner(one.texts, method)
 
     with single_threaded_blas():
         collections = [one.texts for one in prepared if len(one.texts) > 1]
@@ -75,8 +75,7 @@ def with_pair(analysis: Analysis, a: int, b: int) -> Analysis:
     i, j = sorted((int(analysis.rows[a]), int(analysis.rows[b])))
     if i < 0 or i == j or evidence.position(i, j) is not None:
         return analysis
-    texts = [analysis.scored_text(row) for row in (i, j)]
-    evidence = method_of(analysis).scorer.add_pair(evidence, i, j, texts)
+    evidence = method_of(analysis).scorer.add_pair(evidence, i, j, analysis.scored_text)
     if grouping.scores is not None and (place := evidence.position(i, j)) is not None:
         verdict = analysis.constraints.verdicts(np.array([a]), np.array([b]))[0]
         score = verdict > 0 if verdict else evidence.scores[place]

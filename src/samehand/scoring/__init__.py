@@ -1,10 +1,11 @@
 """Each scorer turns collections of texts into Evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from samehand.core.corpus import Corpus
 from samehand.core.evidence import Evidence, ScoreKind
+from samehand.partition import Request
 from samehand.runtime.run import Run
 
 
@@ -23,12 +24,12 @@ class Scorer:
         """Whether a text that is not empty is long enough. The others are named and left alone."""
         return True
 
-    def scores_all_pairs(self, corpus: Corpus, run: Run) -> bool:
-        """False where it will score only candidates, and grow the groups itself."""
-        return True
+    def infer(self, evidence: Evidence, request: Request) -> Evidence:
+        """Its evidence in the light of what the user said, if it can take that in. No text is read."""
+        return evidence
 
-    def add_pair(self, evidence: Evidence, i: int, j: int, texts: Sequence[str]) -> Evidence:
-        """Its evidence with a pair that was no candidate, if it can score one. `texts` are rows i < j."""
+    def add_pair(self, evidence: Evidence, i: int, j: int, text_of: Callable[[int], str]) -> Evidence:
+        """Its evidence with the pair of rows i < j, which was no candidate, if it can score one."""
         return evidence
 
     def score(self, corpora: Sequence[Corpus], run: Run) -> list[Evidence]:

@@ -14,6 +14,9 @@ _EVIDENCE = {
     "pairs": "evidence.pairs",
     "vectors": "evidence.vectors",
     "contributions": "evidence.contributions",
+    "alone": "evidence.arrays.alone",
+    "author_counts": "evidence.arrays.author_counts",
+    "shapes": "evidence.arrays.shapes",
 }
 _AFFINITY = "evidence.arrays.affinity"  # its table; the rest is among the details
 _GROUPING = {"labels": "grouping.labels", "scores": "grouping.scores", "alone": "grouping.alone"}

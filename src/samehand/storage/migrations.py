@@ -23,6 +23,10 @@ def _from_1(record: dict[str, Any], arrays: dict[str, Array], corpus: Corpus) ->
     record["grouping"] |= {"warnings": record["warnings"][earlier:], "misfits": record.get("misfits", [])}
     record["knowledge"]["earlier_groups"] = {}
     record |= {"reference_size": 0, "arguments": [], "copies": [], "passages": [], "shared_excluded": False}
+    if record["score_kind"] == "probability" and "grouping.scores" in arrays:
+        # Its final probabilities were the partitioner's work. They are the evidence for any new answers.
+        final = arrays["grouping.scores"]
+        arrays["evidence.scores"] = np.where((final > 0) & (final < 1), final, arrays["evidence.scores"])
 
 
 _STEPS = {1: _from_1}

@@ -1,166 +1,181 @@
-"""Clustering problems with known answers, drawn from labelled texts.
+"""Drawing problems to learn from. The shape comes first, so that no size, length or corpus gives it away."""
 
-The shape of a problem and the length of its texts are drawn independently, so that neither language nor
-length says how many authors there are.
-"""
+from __future__ import annotations
 
-import math
 import random
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from samehand.core.arrays import Ints
-from samehand.corpus.cleaning import fold_typography
-from samehand.training.sources import Author, Pool
+from samehand.core.knowledge import Expectation
+from samehand.training import disguises
+from samehand.training.shapes import log_uniform
 
-SHAPES = {"handful": 5, "single": 13, "strangers": 13, "sparse": 28, "prolific": 40, "any": 7, "large": 7}
-SHORTEST, LONGEST = 200, 8000  # characters in a text
-MOST_CHARACTERS = 400_000  # in a problem
-PASSAGES = 0.25  # the share of problems in which an author's texts may be passages of one document
-WHOLE = 0.1  # the share in which texts keep their own lengths
-HOUSE_STYLE = 0.2  # the share in which some texts were set by another printer
-SUBJECTS = 0.25  # the share in which different authors' texts are given subjects in common
+SOURCES_TRIED, LENGTHS_TRIED = 16, 5  # for one shape
+SHARE_ON_TOPICS, SHARE_MIXED = 0.21, 0.15  # of problems: on a few shared subjects; from two sources
+LENGTH_SPREADS = (0.15, 0.15, 0.3, 0.6, 1.0)  # of the logarithms, within a problem
+LENGTHS = (200, 16_000)  # characters
+PART_LENGTHS = (200, 4000)
+BOOK_LENGTHS = (16_000, 100_000)
+PARTS_OF_WORK = 200
+MOST_CHARACTERS = 1_200_000  # in a problem with all pairs, to keep drawing quick
 
-_LONG_WORD = re.compile(r"[^\W\d]{5,12}")
-_PRINTERS = (
-    fold_typography,
-    lambda text: re.sub(r'"(?=\w)', "“", text).replace('"', "”").replace("'", "’"),
-    lambda text: re.sub(r"(?<=\S)([,.;:!?)，。])", r" \1", text),
-    lambda text: re.sub(r"(?<=\w), (?=\w{6})", " – ", text.replace("'", "’")),
-)
+# What one text is: a work, a stretch of one of a few works, several works joined as an account's are, or a book.
+Unit = Literal["work", "part", "account", "book"]
+UNITS: dict[Unit, float] = {"work": 0.78, "part": 0.09, "account": 0.06, "book": 0.07}
+
+
+class Text(NamedTuple):
+    text: str
+    topic: str = ""
+
+
+Work = Sequence[Text]  # cut from one book, so they share its names and typography
+Author = Sequence[Work]
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
-    texts: list[str]
-    authors: Ints
+class Pool:
+    """Different people who write in one language, and so could be in one collection."""
+
     source: str
-    reworded: bool = False
+    language: str
+    authors: Sequence[Author]
+
+    @cached_property
+    def most_works(self) -> int:
+        return max(map(len, self.authors), default=0)
+
+    @cached_property
+    def topics(self) -> Counter[str]:
+        return Counter(work[0].topic for author in self.authors for work in author if work[0].topic)
 
 
-def draw_problems(pools: Sequence[Pool], count: int, seed: int) -> Iterator[Problem]:
-    """About `count` problems. Large corpora give more of them, but far from in proportion."""
-    alike = Counter((pool.source, pool.language) for pool in pools)
-    shares = np.array([(pool.works / alike[pool.source, pool.language] ** 3) ** 0.25 for pool in pools])
-    for number, (pool, share) in enumerate(zip(pools, shares / shares.sum(), strict=True)):
-        yield from _draw(pool, math.ceil(count * share), random.Random(f"{seed} {number}"))
+class Problem(NamedTuple):
+    texts: list[str]  # the collection, and then its reference
+    authors: Ints  # of the collection's texts
+    shape: Expectation | None
+    sources: tuple[str, ...]
+    unit: Unit
 
 
-def _draw(pool: Pool, count: int, rng: random.Random) -> Iterator[Problem]:
-    lengths = sorted(len(work[0]) for author in pool.authors for work in author)
-    longest = min(LONGEST, 1.5 * lengths[len(lengths) * 9 // 10])
-    for _ in range(count):
-        sizes = _draw_sizes(rng)
-        length = min(_log_uniform(rng, min(SHORTEST, longest), longest), MOST_CHARACTERS / sum(sizes))
-        groups = _fill(pool.authors, sizes, length, rng)
-        if sum(map(len, groups)) >= max(2, sum(sizes) / 3):
-            if rng.random() < HOUSE_STYLE:
-                groups = _reprint(groups, rng)
-            if reworded := rng.random() < SUBJECTS:
-                groups = _share_subjects(groups, pool.authors, rng)
-            labels = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-            yield Problem([text for group in groups for text in group], labels, pool.source, reworded)
+class Library:
+    """The pools that problems are drawn from."""
+
+    def __init__(self, pools: Sequence[Pool]) -> None:
+        self.pools = pools
+        self._by_source: dict[str, list[Pool]] = defaultdict(list)
+        for pool in pools:
+            self._by_source[pool.source].append(pool)
+
+    def fill(
+        self, shape: Expectation | None, sizes: list[int], reference: list[int], rng: random.Random
+    ) -> Problem | None:
+        """Texts for authors of these sizes; None if no pool has them."""
+        wanted, unit = sizes + reference, rng.choices(list(UNITS), list(UNITS.values()))[0]
+        least, most = BOOK_LENGTHS if unit == "book" else PART_LENGTHS if unit == "part" else LENGTHS
+        for pools, topics in self._tries(wanted, unit, rng):
+            length = int(min(log_uniform(least, most, rng), MOST_CHARACTERS / min(sum(wanted), 300)))
+            enough = 300 + 4 * len(wanted)
+            authors = [a for pool in pools for a in rng.sample(pool.authors, min(len(pool.authors), enough))]
+            if groups := _assign(rng.sample(authors, len(authors)), wanted, unit, length, topics, rng):
+                spread = rng.choice(LENGTH_SPREADS)
+                texts = [
+                    _excerpt(t, length * rng.lognormvariate(0, spread), rng) for own in groups for t in own
+                ]
+                labels = np.repeat(np.arange(len(wanted)), wanted)
+                donors = [rng.choice(rng.choice(rng.choice(authors))).text for _ in range(12)]
+                texts = disguises.disguise(texts, labels.tolist(), donors, rng)
+                order = rng.sample(range(sum(sizes)), sum(sizes))
+                texts[: len(order)] = [texts[place] for place in order]
+                return Problem(texts, labels[order], shape, tuple(pool.source for pool in pools), unit)
+        return None
+
+    def _tries(
+        self, wanted: list[int], unit: Unit, rng: random.Random
+    ) -> Iterator[tuple[list[Pool], set[str] | None]]:
+        """Pools that may have such authors, and the subjects to keep to, if any."""
+        on_topics, mixed = unit == "work" and rng.random() < SHARE_ON_TOPICS, rng.random() < SHARE_MIXED
+        needed = 1 if unit == "part" else max(wanted)
+        able = {
+            source: found
+            for source, pools in self._by_source.items()
+            if (
+                found := [
+                    pool for pool in pools if len(pool.authors) >= len(wanted) and pool.most_works >= needed
+                ]
+            )
+        }
+        with_topics = [pool for pools in able.values() for pool in pools if pool.topics]
+        for pool in rng.choices(with_topics, k=SOURCES_TRIED) if on_topics and with_topics else ():
+            yield [pool], _some_topics(pool, max(wanted), rng)
+        # A source with more authors has more to teach. One in many small pools can seldom fill a problem.
+        weights = [
+            min(sum(len(pool.authors) for pool in own), 300) ** 0.25 * max(1, min(len(own), 20) / 4)
+            for own in map(self._by_source.__getitem__, able)
+        ]
+        for source in rng.choices(list(able), weights, k=SOURCES_TRIED) if able else ():
+            for pool in rng.choices(able[source], k=LENGTHS_TRIED):
+                alike = (p for p in self.pools if p.language == pool.language or rng.random() < 0.02)
+                others = (
+                    [p for p in alike if p.source != source and "/" not in p.source + source] if mixed else []
+                )
+                yield [pool, *rng.sample(others, min(len(others), 1))], None
 
 
-def _draw_sizes(rng: random.Random) -> list[int]:
-    """How many texts each author gives."""
-    match rng.choices(list(SHAPES), list(SHAPES.values()))[0]:
-        case "handful":
-            texts = rng.choice((2, 2, 2, 3, 3, 4, 5, 6, 7))
-            authors = rng.randint(1, texts)
-            extra = rng.choices(range(authors), k=texts - authors)
-            return [1 + extra.count(author) for author in range(authors)]
-        case "single":
-            return [max(4, _about(rng, 12, 0.45))]
-        case "strangers":
-            return [1] * round(_log_uniform(rng, 7, 60))
-        case "sparse":
-            return _uneven(_about(rng, 50, 0.45), 1 + _log_uniform(rng, 0.07, 1.1), rng)
-        case "prolific":
-            return _uneven(_about(rng, 24, 0.4), 2 + _log_uniform(rng, 0.5, 12), rng)
-        case "any":
-            return _uneven(_log_uniform(rng, 8, 100), 1 + _log_uniform(rng, 0.05, 20), rng)
-        case _:
-            return _uneven(_log_uniform(rng, 60, 500), 1 + _log_uniform(rng, 0.02, 40), rng)
+def _some_topics(pool: Pool, most_texts: int, rng: random.Random) -> set[str]:
+    """So few subjects that many authors share each."""
+    draws = most_texts * rng.choice((1, 1, 2, 3, 8))
+    return set(rng.choices(list(pool.topics), [count**2 for count in pool.topics.values()], k=draws))
 
 
-def _uneven(texts: float, mean: float, rng: random.Random) -> list[int]:
-    evenness = _log_uniform(rng, 0.7, 10)
-    extras = (rng.gammavariate(evenness, (mean - 1) / evenness) for _ in range(max(2, round(texts / mean))))
-    return [1 + int(extra + rng.random()) for extra in extras]
-
-
-def _fill(authors: Sequence[Author], sizes: list[int], length: float, rng: random.Random) -> list[list[str]]:
-    """Texts for each size from a different author, as far as the authors reach."""
-    kind = rng.random()
-    passages = rng.choice((2, 3, 6)) if kind < PASSAGES else 1
-    whole = kind > 1 - WHOLE and sum(sizes) < 100
-    variety = rng.choice((0.1, 0.2, 0.2, 0.4, 0.7))
-    stock = []
-    for author in rng.sample(authors, min(len(authors), 200 + 2 * len(sizes))):
-        documents = [text for text in map(rng.choice, author) if len(text) >= length / 2]
-        rng.shuffle(documents)
-        parts = [max(1, min(passages, int(len(text) / length))) for text in documents]
-        stock.append(
-            [(text, part, of) for text, of in zip(documents, parts, strict=True) for part in range(of)]
-        )
-    groups = []
-    for size in sorted(sizes, reverse=True):
-        if (size := min(size, max(map(len, stock), default=0))) == 0:
-            break
-        own = stock.pop(next(place for place, pieces in enumerate(stock) if len(pieces) >= size))[:size]
-        cuts = (text[len(text) * part // of : len(text) * (part + 1) // of] for text, part, of in own)
-        groups.append(
-            [
-                _excerpt(cut, LONGEST if whole else length * rng.lognormvariate(0, variety), rng)
-                for cut in cuts
-            ]
-        )
-    return groups
-
-
-def _reprint(groups: list[list[str]], rng: random.Random) -> list[list[str]]:
-    """Some authors' texts in another typography, to teach that not every divide is a person."""
-    printer, share = rng.choice(_PRINTERS), rng.uniform(0.2, 0.6)
-    chances = [0.9 if rng.random() < share else 0.1 for _ in groups]
-    return [
-        [printer(text) if rng.random() < chance else text for text in group]
-        for group, chance in zip(groups, chances, strict=True)
-    ]
-
-
-def _share_subjects(
-    groups: list[list[str]], authors: Sequence[Author], rng: random.Random
+def _assign(
+    authors: list[Author],
+    wanted: list[int],
+    unit: Unit,
+    length: int,
+    topics: set[str] | None,
+    rng: random.Random,
 ) -> list[list[str]]:
-    """Each text with some long words from one of a few others, to teach that a subject is not a person."""
-    count = round(_log_uniform(rng, 2, 2 + sum(map(len, groups)) / 3))
-    lenders = (rng.choice(rng.choice(rng.choice(authors))) for _ in range(count))
-    subjects = [_LONG_WORD.findall(_excerpt(text, 1000, rng)) for text in lenders]
-    share = _log_uniform(rng, 0.03, 0.3)
+    """Each author takes the largest place left that they can fill."""
+    places, groups = (
+        sorted(range(len(wanted)), key=lambda place: -wanted[place]),
+        [list[str]() for _ in wanted],
+    )
+    for author in authors:
+        texts = _texts_of(author, unit, length, topics, rng)
+        if (place := next((p for p in places if wanted[p] <= len(texts)), None)) is not None:
+            groups[place] = rng.sample(texts, wanted[place])
+            places.remove(place)
+            if not places:
+                return groups
+    return []
 
-    def borrow(text: str, words: list[str]) -> str:
-        return _LONG_WORD.sub(
-            lambda own: rng.choice(words) if words and rng.random() < share else own[0], text
-        )
 
-    return [[borrow(text, rng.choice(subjects)) for text in group] for group in groups]
+def _texts_of(
+    author: Author, unit: Unit, length: int, topics: set[str] | None, rng: random.Random
+) -> list[str]:
+    texts = [rng.choice(work).text for work in author if topics is None or work[0].topic in topics]
+    if unit == "part":
+        works = rng.sample(texts, min(len(texts), rng.choice((1, 2, 3, 6))))
+        step = length * 3 // 2
+        texts = [t[at : at + step] for t in works for at in range(0, min(len(t), PARTS_OF_WORK * step), step)]
+    elif unit == "account":
+        each, texts = rng.randint(2, 5), rng.sample(texts, len(texts))
+        cut = [text[: 2 * length // each] for text in texts]
+        texts = ["\n".join(cut[at : at + each]) for at in range(0, len(cut) - 1, each)]
+    return [text for text in texts if len(text) >= length // 2 or length < 1.5 * LENGTHS[0]]
 
 
 def _excerpt(text: str, length: float, rng: random.Random) -> str:
-    if len(text) < length + 1:
-        return text.strip()
-    start = rng.randrange(len(text) - int(length))
-    words = text[start : start + int(length)].split(" ")
-    return " ".join(words[1:-1] if len(words) > 20 else words).strip()
-
-
-def _about(rng: random.Random, median: float, spread: float) -> int:
-    return round(median * rng.lognormvariate(0, spread))
-
-
-def _log_uniform(rng: random.Random, low: float, high: float) -> float:
-    return math.exp(rng.uniform(math.log(low), math.log(high)))
+    length = max(int(length), 60)
+    if len(text) <= length:
+        return text
+    start = rng.randrange(len(text) - length)
+    words = text[start : start + length].split(" ")
+    return " ".join(words[1:-1] if len(words) > 12 else words)

@@ -2,28 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from samehand.core.errors import SamehandError, name_some
 from samehand.corpus import Corpus, ReadOptions, read_corpus
 from samehand.corpus.pan import list_problems
-
-Work = Sequence[str]  # texts cut from one book, which share its names and typography
-Author = Sequence[Work]
-
-
-@dataclass(frozen=True, eq=False)
-class Pool:
-    """Different people who write in one language, and so could be in one collection."""
-
-    source: str
-    language: str
-    authors: Sequence[Author]
-
-    @property
-    def works(self) -> int:
-        return sum(map(len, self.authors))
+from samehand.training.problems import Pool, Text
 
 
 def read_pools(path: Path, options: ReadOptions, author_column: str = "author") -> list[Pool]:
@@ -41,14 +25,16 @@ def read_pools(path: Path, options: ReadOptions, author_column: str = "author") 
         )
     blank = [""] * len(corpus)
     languages = _column(corpus, "lang") or _column(corpus, "language") or blank
-    works = _column(corpus, "work") or blank
-    nested: dict[str, dict[str, dict[str, list[str]]]] = defaultdict(
+    works, topics = _column(corpus, "work") or blank, _column(corpus, "topic") or blank
+    nested: dict[str, dict[str, dict[str, list[Text]]]] = defaultdict(
         lambda: defaultdict(lambda: defaultdict(list))
     )
     for position in sorted(range(len(corpus)), key=corpus.hashes.__getitem__):
         if authors[position] and corpus.texts[position]:
             work = works[position] or corpus.hashes[position]
-            nested[languages[position]][authors[position]][work].append(corpus.texts[position])
+            nested[languages[position]][authors[position]][work].append(
+                Text(corpus.texts[position], topics[position])
+            )
     return [
         Pool(path.resolve().name.split(".")[0], language, [list(own.values()) for own in by_author.values()])
         for language, by_author in sorted(nested.items())
@@ -61,7 +47,7 @@ def _pan_pools(dataset: Path, options: ReadOptions) -> list[Pool]:
     for problem in list_problems(dataset):
         corpus = problem.read(options)
         authors = [[corpus.texts[corpus.position(name)] for name in group] for group in problem.truth()]
-        works = [[[text] for text in own if text] for own in authors if any(own)]
+        works = [[[Text(text)] for text in own if text] for own in authors if any(own)]
         pools.append(Pool(f"{dataset.resolve().name}/{problem.language}", problem.language or "", works))
     return pools
 

@@ -12,10 +12,13 @@ from samehand.corpus import ReadOptions
 from samehand.runtime.files import write_file
 from samehand.runtime.run import Run, single_threaded_blas
 from samehand.scoring.fusion.encoder import Encoder
-from samehand.scoring.fusion.model import format_models, load_model
-from samehand.training import recipe
-from samehand.training.fit import fit
-from samehand.training.sources import Pool, read_pools
+from samehand.scoring.fusion.model import format_model, load_model
+from samehand.training import adapting
+from samehand.training.problems import Pool, Problem
+from samehand.training.sources import read_pools
+
+LEAST_AUTHORS = 6  # with two texts or more, so that the third held out for the check has two
+MOST_CHECKS = 200  # problems
 
 
 def train(
@@ -32,7 +35,7 @@ def train(
     """Fit and write a model. Returns its card, which holds no text and no author's name."""
     if os.path.lexists(output):
         try:
-            load_model(output, "default")
+            load_model(output)
         except SamehandError:
             raise SamehandError(
                 f"{output} is not a samehand model, so it will not be replaced. Choose another name."
@@ -40,33 +43,40 @@ def train(
     encoder = Encoder(encoder_name) if encoder_name else None
     with run.progress.bar("Reading", None):
         pools = [pool for path in labelled for pool in read_pools(path, reading, author_column)]
-    recipe.require_enough(pools)
+    if (
+        most := max((sum(len(own) > 1 for own in pool.authors) for pool in pools), default=0)
+    ) < LEAST_AUTHORS:
+        raise SamehandError(
+            f"Training needs at least {LEAST_AUTHORS} authors with two texts or more each, in one language; "
+            f"there are {most}. Add authors, or cut long texts into parts with --split."
+        )
     with single_threaded_blas():
         held_out = _check(pools, problems, run) if check else None
-        examples = recipe.draw_examples(pools, problems, run)
-        models = recipe.fit_variants(
-            examples, recipe.draw_encoded(pools, encoder, run) if encoder else [], run
-        )
+        drawn = _draw(pools, problems, run, "long enough to draw problems from. Give longer ones")
+        weights = adapting.adapt(load_model(None), drawn, run)
+        weights = adapting.with_meaning(weights, drawn, encoder, run) if encoder else weights
     card = {
         "samehand": __version__,
         "sources": sorted({pool.source for pool in pools}),
-        "problems": len(examples),
+        "problems": len(drawn),
         "seed": run.seed,
         "encoder": encoder_name,
         "held_out": held_out,
     }
-    write_file(output, format_models(models, card))
+    write_file(output, format_model(weights, card))
     return card
 
 
 def _check(pools: Sequence[Pool], problems: int, run: Run) -> dict[str, Any]:
-    """The recipe fitted on two thirds of the authors, and the shipped model, on the other third."""
-    kept, held = recipe.hold_out(pools, run.seed)
-    trial = fit(recipe.draw_examples(kept, problems, run), run.seed)
-    examples = recipe.draw_examples(held, min(problems, recipe.MOST_CHECKS), run)
-    if not examples:
-        raise SamehandError(
-            "Too few texts are left to check the model on. Give more texts, or add --no-check."
-        )
-    models = {"yours": trial, "shipped": load_model(None, "default")}
-    return {name: asdict(recipe.judge(model, examples, run)) for name, model in models.items()}
+    """A model fitted on two thirds of the authors, and the shipped one, on the other third."""
+    kept, held = adapting.hold_out(pools, run.seed)
+    advice = "left to check the model on. Give more texts, or add --no-check"
+    checks, shipped = _draw(held, min(problems, MOST_CHECKS), run, advice), load_model(None)
+    models = {"yours": adapting.adapt(shipped, _draw(kept, problems, run, advice), run), "shipped": shipped}
+    return {name: asdict(adapting.measure(weights, checks, run)) for name, weights in models.items()}
+
+
+def _draw(pools: Sequence[Pool], count: int, run: Run, purpose: str) -> list[Problem]:
+    if not (problems := adapting.draw_problems(pools, count, run.seed)):
+        raise SamehandError(f"Too few texts are {purpose}.")
+    return problems

@@ -1,41 +1,59 @@
 """The default method: several views of style, fused into a probability for each pair. See docs/method.md."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import hashlib
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from samehand.core.corpus import Corpus
 from samehand.core.evidence import Evidence
 from samehand.core.settings import setting
+from samehand.partition import Request
 from samehand.runtime.run import Run
 from samehand.scoring import Scorer
-from samehand.scoring.fusion import large
-from samehand.scoring.fusion.comparison import compare_texts
+from samehand.scoring.fusion import budget, inference, state, unlisted
+from samehand.scoring.fusion.comparison import Comparison
+from samehand.scoring.fusion.counting import count_texts
 from samehand.scoring.fusion.model import load_model
+from samehand.scoring.fusion.network import Weights
 
 
-@dataclass(frozen=True)
-class Fusion(Scorer):
-    topic: bool = setting(True, "Use the views that see subject matter too.")
+class NetworkScorer(Scorer):
+    """`score` gives each pair's terms. `infer` then adds the prior, and what the other texts imply."""
 
     kind = "probability"
     uses = frozenset({"model", "reference"})
+
+    def infer(self, evidence: Evidence, request: Request) -> Evidence:
+        return state.infer(evidence, request)
+
+    def add_pair(self, evidence: Evidence, i: int, j: int, text_of: Callable[[int], str]) -> Evidence:
+        return unlisted.add_pair(evidence, i, j, text_of)
+
+
+@dataclass(frozen=True)
+class Fusion(NetworkScorer):
+    topic: bool = setting(True, "Use the views that see subject matter too.")
+
     most_texts = None
 
-    def scores_all_pairs(self, corpus: Corpus, run: Run) -> bool:
-        return not large.is_needed(corpus, run)
-
     def score_one(self, corpus: Corpus, run: Run) -> Evidence:
-        if large.is_needed(corpus, run):
-            return large.score(corpus, run, self.topic)
-        model = load_model(run.model, "default" if self.topic else "style")
-        comparison = compare_texts(corpus.texts, run)
-        evidence = model.evidence(comparison if self.topic else comparison.without_topic())
-        del comparison
-        if len(corpus) > large.FEWEST_POOLED and run.model is None:
-            return large.with_pooled_scores(evidence, corpus, run, self.topic)
-        return evidence
+        return weigh(corpus.texts, load_model(run.model), self.topic, run)
 
-    def add_pair(self, evidence: Evidence, i: int, j: int, texts: Sequence[str]) -> Evidence:
-        from samehand.scoring.fusion.large.evidence import add_pair
 
-        return add_pair(evidence, i, j, texts)
+def weigh(texts: Sequence[str], weights: Weights, topic: bool, run: Run) -> Evidence:
+    read = [*texts, *budget.reference_sample(run.reference)]
+    limit = budget.plan(read, run)
+    budget.announce(read, limit, run)
+    job = run.workdir and (_fingerprint(read, weights), len(texts), limit, topic)
+    comparison = Comparison(count_texts(read, limit, run), len(texts), run)
+    [found] = deque(inference.encode(weights, comparison, topic, run, job), maxlen=1)
+    del comparison
+    return replace(state.as_evidence(found, weights, topic), warnings=budget.warnings(texts, limit, run))
+
+
+def _fingerprint(texts: Sequence[str], weights: Weights) -> str:
+    digest = hashlib.sha256(b"".join(table.tobytes() for table in weights.values()))
+    for text in texts:
+        digest.update(text.encode() + b"\xff")
+    return digest.hexdigest()

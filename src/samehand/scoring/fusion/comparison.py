@@ -1,120 +1,153 @@
-"""A collection seen through every view, and the features of its pairs."""
+"""A collection seen through every view: the network's inputs for each text, and for any pair."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from samehand.core.arrays import Floats, Ints
-from samehand.core.evidence import Term, condense, square
-from samehand.features.grams import Similarity
-from samehand.features.measures import MEASURES_TERM, measure
-from samehand.features.sampling import MOST_CHARACTERS, sample_text
-from samehand.features.tokens import tokenise
-from samehand.features.views import VIEWS
-from samehand.runtime.jit import kernel
+from samehand.core.evidence import pair_position
+from samehand.features.measures import MEASURES, MEASURES_TERM
+from samehand.features.views import FUSED_VIEWS
 from samehand.runtime.run import Run
+from samehand.scoring.fusion.counting import Shard, join_view
+from samehand.scoring.fusion.similarity import weigh_view
 
-# The weights change with the texts' length and with their number, but not beyond what was fitted.
-TYPICAL_LENGTH, FITTED_LENGTHS = 1200, (100, 10_000)  # characters
-TYPICAL_SIZE, FITTED_SIZES = 27, (8, 100)  # texts
+MOST_FOR_ALL_PAIRS = 300  # texts; among more, a search picks the pairs
+PARTNERS = 4  # what is usual for a text is then judged from twice this many others, taken at random
+PAIRS_AT_ONCE = 1 << 12
+USUAL_LENGTH, FITTED_LENGTHS = 2000, (40, 100_000)  # characters
+FITTED_SIZE = 25_000  # texts
+LARGEST_INPUT = 9.0
+
+TERMS = (*(view.term for view in FUSED_VIEWS), MEASURES_TERM)
+_PAIR_FORMS, _TEXT_FORMS = 11, 10
+_VIEWS = np.arange(len(FUSED_VIEWS))
+TERM_OF_PAIR_INPUT = np.r_[np.tile(_VIEWS, _PAIR_FORMS), np.full(2 * len(MEASURES), len(_VIEWS))]
+TERM_OF_TEXT_INPUT = np.r_[np.tile(_VIEWS, _TEXT_FORMS), np.full(len(MEASURES) + 3, len(_VIEWS))]
 
 
-@dataclass(frozen=True, eq=False)
+class Norms(NamedTuple):
+    """What is usual. Each has a row for each form and view, and a column for each text or for all."""
+
+    mean: Floats
+    deviation: Floats
+    text_means: Floats  # of the z-scores
+    text_scales: Floats
+    reference_means: Floats
+
+
 class Comparison:
-    lengths: Ints
-    views: Mapping[Term, Similarity]
-    closeness: Mapping[Term, Floats]  # for each view and pair
-    measures: Floats  # as `measure` gives them
+    """The first `size` texts are the collection. Any others are its reference."""
 
-    @property
-    def log_lengths(self) -> Floats:
-        return np.log(np.clip(self.lengths, *FITTED_LENGTHS) / TYPICAL_LENGTH).astype(np.float32)
+    def __init__(self, shards: Sequence[Shard], size: int, run: Run) -> None:
+        self.size = size
+        self.halves = np.concatenate([shard.halves for shard in shards]).T.copy()
+        self.lengths = np.concatenate([shard.lengths for shard in shards])
+        self.measures, drift = np.concatenate([shard.measures for shard in shards]).transpose(1, 2, 0).copy()
+        self.between = self.measures.var(axis=1, ddof=1, keepdims=True) + 1e-5
+        self.within = (drift**2).mean(axis=1, keepdims=True) / 4 + 1e-5
+        self.views = [weigh_view(view, *join_view(shards)) for view in FUSED_VIEWS]
+        first, second = _sample_pairs(size, len(self.lengths))
+        forms = self._forms(first, second, run)
+        self._all_forms = forms if size <= MOST_FOR_ALL_PAIRS else None
+        self.norms, self.text_inputs = self._describe(forms, first, second)
 
-    def add(self, views: Mapping[Term, Similarity], run: Run) -> Comparison:
-        found = run.map(lambda view, _: _closeness(view.cosines, len(self.lengths)), list(views.values()))
-        closeness = dict(zip(views, found, strict=True))
-        return replace(self, views={**self.views, **views}, closeness={**self.closeness, **closeness})
+    def pair_inputs(self, first: Ints, second: Ints, run: Run) -> Floats:
+        """A row for each pair, the lower text first."""
+        if self._all_forms is None:
+            forms = self._forms(first, second, run)
+        else:
+            forms = self._all_forms.take(pair_position(first, second, len(self.lengths)), axis=2)
+        mean, deviation, text_means, text_scales, reference_means = self.norms
 
-    def without_topic(self) -> Comparison:
-        return replace(self, views={term: view for term, view in self.views.items() if term.kind != "topic"})
+        def ends(values: Floats) -> tuple[Floats, Floats]:
+            return values.take(first, axis=-1), values.take(second, axis=-1)
 
-    def pair_features(self) -> Iterator[tuple[Term, Floats]]:
-        """For each term, its features: shape (features, pairs). The term is their weighted sum."""
-        size = len(self.lengths)
-        first, second = np.triu_indices(size, 1)
-        length = (self.log_lengths[first] + self.log_lengths[second]) / 2
-        crowd = math.log(np.clip(size, *FITTED_SIZES) / TYPICAL_SIZE)
-        for term, view in self.views.items():
-            closeness = self.closeness[term]
-            breadth = standardise(view.cosines, size) - closeness  # what the partial correlation left out
-            oddness = 3 * (view.consistency - view.consistency.mean())
-            forms = [closeness, np.maximum(closeness, 0), breadth, oddness[first] + oddness[second]]
-            forms += [view.surplus, standardise(view.surplus, size)]
-            in_context = [closeness * (view.reliability - 1), closeness * crowd, breadth * crowd]
-            yield term, np.stack([*forms, *(form * length for form in forms), *in_context])
-        columns = self.measures[0].T.astype(np.float32)
-        features = np.empty((2, len(columns), len(first)), dtype=np.float32)
-        for row, column in enumerate(columns):
-            features[0, row] = standardise(-np.abs(column[first] - column[second]), size)
-        np.multiply(features[0], length, out=features[1])
-        yield MEASURES_TERM, features.reshape(-1, len(first))
+        z = (forms[:3] - mean) / deviation
+        relative = (z - np.add(*ends(text_means))) * np.multiply(*ends(text_scales))
+        unusual = (z[::2] - np.add(*ends(reference_means)) / 2) * (self.size < len(self.lengths))
+        gaps = np.abs(np.subtract(*ends(self.measures)))
+        inputs = [
+            *_tame(np.concatenate([z[::2], relative, unusual])),
+            _tame(np.maximum(relative[0] - 1, 0)),
+            *forms[1:],
+            0.7 - np.log1p(gaps * gaps / (2 * self.within)),
+            1.5 * (1.1 - gaps / np.sqrt(self.between)),
+        ]
+        return np.concatenate(inputs).clip(-LARGEST_INPUT, LARGEST_INPUT).T
+
+    def _forms(self, first: Ints, second: Ints, run: Run) -> Floats:
+        """Shape (4, views, pairs). The last two set a pair's likeness beside that of each text's own halves."""
+        forms = np.empty((4, len(self.views), len(first)), np.float32)
+
+        def fill(view: int, _: Run) -> None:
+            cosine, overlap, halves = self.views[view].compare(first, second)
+            one, other = self.halves[view, first], self.halves[view, second]
+            forms[0, view], forms[1, view] = cosine, 4 * np.tanh(overlap / 4)
+            forms[2, view] = -4 * np.log((1.01 - halves) / (1.01 - (one + other) / 2))
+            forms[3, view] = 3 * np.log((halves + 0.02) / (np.sqrt(one * other) + 0.02))
+
+        run.map(fill, range(len(self.views)))
+        return forms
+
+    def _describe(self, forms: Floats, first: Ints, second: Ints) -> tuple[Norms, Floats]:
+        size, total = self.size, len(self.lengths)
+        mean = forms[:3].mean(axis=2, keepdims=True)
+        deviation = forms[:3].std(axis=2, keepdims=True) + np.float32([0.003, 0.03, 0.02])[:, None, None]
+        own, mixed = second < size, (first < size) & (second >= size)
+
+        def by_text(values: Floats, wanted: Floats, doubt: float) -> Floats:
+            sums = [
+                np.bincount(first, v, total) + np.bincount(second, v, total)
+                for v in (wanted, values * wanted)
+            ]
+            return sums[1] / (sums[0] + doubt)
+
+        means, squares, references = np.zeros((3, 3, len(self.views), total), np.float32)
+        skews, every = np.zeros_like(mean[0]), np.ones(len(first))
+        for form, view in np.ndindex(means.shape[:2]):
+            z = _tame((forms[form, view] - mean[form, view]) / deviation[form, view])
+            means[form, view], squares[form, view] = by_text(z, every, 2), by_text(z * z - 1, every, 4) + 1
+            references[form, view] = by_text(z, mixed, 1e-3) if size < total else 0
+            skews[view] += np.mean(z * z * z) * (form == 0)
+        inside = np.stack([form[:, own].mean(axis=1, keepdims=True) for form in forms[2:]])
+        shuffled = np.array([view.shuffled for view in self.views])
+        lengths = np.log(self.lengths.clip(*FITTED_LENGTHS) / USUAL_LENGTH)
+        inputs = [
+            4 * (self.halves - 0.4),
+            10 * (shuffled - self.halves),
+            2 * means[2],
+            2 * np.log(squares[0] + 0.1),
+            *(2 * references[::2]),
+            *inside,
+            np.log(deviation[0] / 0.05),
+            np.arcsinh(skews),
+            np.log(self.between / self.within),
+            [
+                lengths,
+                np.full(total, np.log(min(size, FITTED_SIZE) / 20) / 2),
+                np.full(total, np.log1p(total - size) / 2),
+            ],
+        ]
+        table = np.concatenate([np.broadcast_to(x, (len(x), total)) for x in inputs], dtype=np.float16)
+        norms = Norms(mean, deviation, means, (squares + 0.3) ** -0.25, references[::2].copy())
+        return norms, table[:, :size].T.clip(-LARGEST_INPUT, LARGEST_INPUT)
 
 
-def compare_texts(texts: Sequence[str], run: Run) -> Comparison:
-    limit = MOST_CHARACTERS // len(texts)
-    tokens = tokenise([sample_text(text, limit) for text in texts])
-    found = run.map(lambda view, _: view.compare(tokens), VIEWS)
-    views = {view.term: similarity for view, similarity in zip(VIEWS, found, strict=True)}
-    return Comparison(np.diff(tokens.bounds), {}, {}, measure(tokens)).add(views, run)
+def _sample_pairs(size: int, total: int) -> tuple[Ints, Ints]:
+    """The pairs that show what is usual. Texts are in the order of their hashes, so neighbours are random."""
+    if size <= MOST_FOR_ALL_PAIRS:
+        first, second = np.triu_indices(total, 1)
+        return first.copy(), second.copy()
+    texts, steps = np.arange(size)[:, None], np.arange(1, PARTNERS + 1)
+    partners = [(texts + steps) % size] + ([size + (texts + steps) % (total - size)] if total > size else [])
+    second = np.hstack(partners)
+    return np.repeat(texts, second.shape[1]), second.ravel()
 
 
-def _closeness(cosines: Floats, size: int) -> Floats:
-    """Partial correlations, standardised: what a pair shares beyond what many texts share.
-
-    That damps the broad divides of a collection, such as genre, length or a printer's quotation marks.
-    """
-    table = square(cosines, size)
-    np.fill_diagonal(table, 2 + size / 80)
-    return standardise(-condense(np.linalg.inv(table)) * np.float32(table[0, 0] ** 2), size)
-
-
-@kernel(fastmath=True)
-def standardise(values: Floats, size: int) -> Floats:
-    """Pairs' values as z-scores, after allowing for how high and how varied each text's values run."""
-    result = _z_scores(values)
-    for _ in range(3):  # a copied text would otherwise dwarf all other pairs
-        result = _z_scores(np.minimum(result, np.float32(2 + 0.6 * np.log(len(values)) + size / 50)))
-    mean, scale = np.zeros(size, np.float32), np.zeros(size, np.float32)
-    pair = 0
-    for i in range(size):
-        for j in range(i + 1, size):
-            value = result[pair + j - i - 1]
-            mean[i], mean[j] = mean[i] + value, mean[j] + value
-            scale[i], scale[j] = scale[i] + value * value, scale[j] + value * value
-        pair += size - i - 1
-        mean[i], scale[i] = mean[i] / size, (scale[i] / (size - 1) + 0.3) ** -0.25
-    pair = 0
-    for i in range(size):
-        for j in range(i + 1, size):
-            result[pair] = (result[pair] - mean[i] - mean[j]) * scale[i] * scale[j]
-            pair += 1
-    return _z_scores(result)
-
-
-@kernel(fastmath=True)
-def _z_scores(values: Floats) -> Floats:
-    total = squares = 0.0
-    for value in values:
-        total += value
-        squares += np.float64(value) ** 2
-    mean = total / len(values)
-    # The floor keeps rounding noise from being blown up where all values are the same.
-    scale = 1 / np.sqrt(max(squares / len(values) - mean * mean, 0.0) + 1e-7)
-    result = np.empty(len(values), np.float32)
-    for place in range(len(values)):
-        result[place] = (values[place] - mean) * scale
-    return result
+def _tame(z: Floats) -> Floats:
+    """Z-scores as they are near 0, and like a logarithm far from it."""
+    return 3 * np.arcsinh(z / 3)

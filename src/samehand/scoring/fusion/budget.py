@@ -7,42 +7,47 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from samehand.core.errors import SamehandError
-from samehand.features import sampling
+from samehand.core.errors import SamehandError, counted
+from samehand.features.sampling import reading_limit
 from samehand.runtime.run import Run
 
-MOST_CHARACTERS = 8000  # read of one text; more would saturate the common features
-FEWEST_CHARACTERS = 200
-FEWEST_TEXTS = 1000  # with fewer, all pairs take little room, and the large model is out of its depth
+FEWEST_CHARACTERS = 200  # of each text; with less there is no style to go by
+MOST_REFERENCE = 200  # texts; more would add time and little else
 
 MEBIBYTE = 1 << 20
-BASE_BYTES = 300 * MEBIBYTE
-TEXT_BYTES, CHARACTER_BYTES = 6000, 8
-DENSE_PAIR_BYTES, DENSE_CHARACTER_BYTES = 450, 60
-TEXT_SECONDS, CHARACTER_SECONDS = 7e-4, 4.5e-7  # of one core
+BASE_BYTES = 250 * MEBIBYTE
+TEXT_BYTES, CHARACTER_BYTES = 8000, 6
+TEXT_SECONDS, CHARACTER_SECONDS = 4e-4, 4e-7  # of one core
+WORTH_ANNOUNCING = 2000  # texts
 
 
-def all_pairs_fit(texts: Sequence[str], run: Run) -> bool:
-    if run.memory is None:
-        return True
-    characters = min(sum(map(len, texts)), sampling.MOST_CHARACTERS)
-    needed = held_bytes(texts) + DENSE_PAIR_BYTES * len(texts) ** 2 // 2 + DENSE_CHARACTER_BYTES * characters
-    if needed > run.memory and len(texts) < FEWEST_TEXTS:
-        raise _too_little(len(texts), needed, run.memory)
-    return needed <= run.memory
+def reference_sample(texts: Sequence[str]) -> Sequence[str]:
+    """The reference is in the order of its hashes, so its start is a fair sample."""
+    return texts[:MOST_REFERENCE]
 
 
 def plan(texts: Sequence[str], run: Run) -> int:
     """How many characters of each text can be read."""
-    limit, cost = MOST_CHARACTERS, _cost_by_limit(texts)
+    limit, cost = min(reading_limit(texts), max(map(len, texts))), _cost_by_limit(texts)
     while run.memory is not None and (needed := cost(limit)[0]) > run.memory:
-        if limit == FEWEST_CHARACTERS:
+        if limit <= FEWEST_CHARACTERS:
             raise _too_little(len(texts), needed, run.memory)
         limit = max(limit * 9 // 10, FEWEST_CHARACTERS)
     return limit
 
 
+def warnings(texts: Sequence[str], limit: int, run: Run) -> tuple[str, ...]:
+    if not (sampled := sum(len(text) > limit for text in texts)):
+        return ()
+    found = f"Sampled, not read whole: {counted(sampled, 'text')}. Of each, {limit:,} characters were read"
+    if limit < reading_limit([*texts, *reference_sample(run.reference)]):
+        return (f"{found}, to stay within --memory. More memory gives better groups.",)
+    return (f"{found}, in slices from all through it. Fewer texts, or --split, let more be read.",)
+
+
 def announce(texts: Sequence[str], limit: int, run: Run) -> None:
+    if len(texts) < WORTH_ANNOUNCING:
+        return
     needed, seconds = _cost_by_limit(texts)(limit)
     seconds *= 0.35 + 0.65 / run.jobs  # about a third of the work is not spread over the cores
     logging.getLogger("samehand").info(
@@ -53,17 +58,14 @@ def announce(texts: Sequence[str], limit: int, run: Run) -> None:
 
 def _cost_by_limit(texts: Sequence[str]) -> Callable[[int], tuple[int, float]]:
     """The bytes, and the seconds of one core, that reading so many characters of each text takes."""
-    lengths, fixed = np.fromiter(map(len, texts), int), held_bytes(texts) + TEXT_BYTES * len(texts)
+    lengths, fixed = np.fromiter(map(len, texts), int), BASE_BYTES + TEXT_BYTES * len(texts)
+    fixed += sum(map(sys.getsizeof, texts))
 
     def cost(limit: int) -> tuple[int, float]:
         read = int(lengths.clip(max=limit).sum())
         return fixed + CHARACTER_BYTES * read, TEXT_SECONDS * len(texts) + CHARACTER_SECONDS * read
 
     return cost
-
-
-def held_bytes(texts: Sequence[str]) -> int:
-    return BASE_BYTES + sum(map(sys.getsizeof, texts))
 
 
 def _too_little(texts: int, needed: int, memory: int) -> SamehandError:

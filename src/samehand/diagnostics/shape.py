@@ -1,0 +1,37 @@
+"""Warnings about a collection's shape: where the evidence is against the user's belief, or cannot tell."""
+
+from samehand.core.analysis import Analysis
+from samehand.core.knowledge import EXPECTATIONS
+
+BELIEFS = {
+    "strangers": "most people wrote one text each",
+    "several": "many people wrote a few texts each",
+    "few": "a few people wrote many texts each",
+    "one": "one person wrote all, or nearly all",
+}
+# An expectation starts at over 90%. Where it ends below this, the texts have outweighed it.
+OVERRULED = 0.4
+OPEN = 0.15  # with both extremes this likely, no grouping is safe
+
+
+def shape_warnings(analysis: Analysis) -> list[str]:
+    if analysis.evidence.shapes is None:
+        return []
+    knowledge, chances = (
+        analysis.knowledge,
+        dict(zip(EXPECTATIONS, analysis.evidence.shapes.tolist(), strict=True)),
+    )
+    if knowledge.expect and chances[knowledge.expect] < OVERRULED:
+        likeliest = max(chances.keys() - {knowledge.expect}, key=chances.__getitem__)
+        return [
+            f"The texts contradict --expect {knowledge.expect}: it looks more as if {BELIEFS[likeliest]}. "
+            "Check the groups, or run again without it."
+        ]
+    is_told = knowledge.expect or knowledge.authors or knowledge.known
+    if not is_told and min(chances["one"], chances["strangers"]) >= OPEN:
+        return [
+            f"The texts cannot tell one author ({chances['one']:.0%}) from mostly strangers "
+            f"({chances['strangers']:.0%}). Say which you believe with --expect, or show what is ordinary "
+            "with --reference: texts of the same kind by other people."
+        ]
+    return []

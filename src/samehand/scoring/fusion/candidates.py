@@ -1,0 +1,75 @@
+"""Which pairs to list, where all would be too many: each text's nearest, and then its group's nearest.
+
+A pair is a key, `first << 32 | second`, with the lower text first.
+"""
+
+import numpy as np
+
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.core.constraints import Constraints
+from samehand.partition.linkage import link_blocks
+from samehand.runtime.run import Run
+from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS
+from samehand.scoring.fusion.search import Index, nearest
+
+SEARCHES = 4  # one among the texts, and the rest among the groups found so far
+NEAREST_TEXTS, NEAREST_GROUPS = 10, 4
+PAIRS_BETWEEN = 6  # drawn between two groups that a search brings together
+PAIRS_INSIDE = 10  # a group's texts stand in a ring, and each is paired with this many after it
+LIKELY = 0.2  # the mean probability at which texts are pooled for the next search
+WORTH_KEEPING, BEST_KEPT = 0.05, 3  # a pair stays listed if it is this likely, or among a text's best few
+_STRIDE = 1_000_003  # a prime, so that its multiples visit distinct cells of a table of pairs
+
+
+def as_keys(first: Ints, second: Ints) -> Ints:
+    return np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second)
+
+
+def as_pairs(keys: Ints) -> tuple[Ints, Ints]:
+    return keys >> 32, keys & 0xFFFFFFFF
+
+
+def distinct(*parts: Ints) -> Ints:
+    keys = np.sort(np.concatenate(parts))
+    return keys[np.diff(keys, prepend=-1) > 0]
+
+
+def propose(index: Index, labels: Ints, search: int, plenty: float, run: Run) -> Ints:
+    """The pairs inside the groups, and some between each group and its nearest."""
+    size, sizes, order = len(labels), np.bincount(labels), np.argsort(labels, kind="stable")
+    starts, texts = np.cumsum(sizes) - sizes, np.arange(size)
+    count = NEAREST_GROUPS * plenty**0.5 if search else NEAREST_TEXTS * plenty
+    one, other = as_pairs(distinct(as_keys(*nearest(index, labels, round(count), run))))
+    found = [as_keys(texts, (texts + 1) % size)] if not len(one) else []  # so that some pair is listed
+    for step in range(round(PAIRS_BETWEEN * plenty**0.5)):
+        left = sizes[one] * sizes[other] > step
+        one, other = one[left], other[left]
+        cell = (step + search * PAIRS_BETWEEN) * _STRIDE % (sizes[one] * sizes[other])
+        found.append(
+            as_keys(order[starts[one] + cell // sizes[other]], order[starts[other] + cell % sizes[other]])
+        )
+    own = labels[order]
+    for step in range(1, round(PAIRS_INSIDE * plenty**0.5) + 1):
+        texts = texts[sizes[own[texts]] > step]
+        start = starts[own[texts]]
+        found.append(as_keys(order[texts], order[start + (texts - start + step) % sizes[own[texts]]]))
+    return distinct(*found)
+
+
+def likely_groups(keys: Ints, scores: Floats, size: int) -> Ints:
+    tree = link_blocks(Constraints.close(range(size)), *as_pairs(keys), scores, LIKELY)
+    return tree.cut(size - np.count_nonzero(tree.heights >= LIKELY))
+
+
+def worth_keeping(keys: Ints, scores: Floats, size: int, plenty: float) -> Array:
+    ends = np.concatenate(as_pairs(keys))
+    order, counts = np.argsort(ends - np.tile(scores, 2) / np.float64(2)), np.bincount(ends, minlength=size)
+    ranks = np.arange(len(order)) - np.repeat(np.cumsum(counts) - counts, counts)
+    kept = scores >= WORTH_KEEPING
+    kept[order[ranks < BEST_KEPT * plenty] % len(keys)] = True
+    return kept
+
+
+def plenty_for(size: int) -> float:
+    """Smaller collections list more for each text, so that nothing takes a step where all pairs end."""
+    return max(1, MOST_FOR_ALL_PAIRS**2 / 2 / NEAREST_TEXTS / size)

@@ -1,0 +1,139 @@
+"""Texts as counts of hashed n-grams, four bytes an entry, read shard by shard."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.features.measures import measure
+from samehand.features.sampling import sample_text
+from samehand.features.tokens import tokenise
+from samehand.features.views import FUSED_VIEWS
+from samehand.runtime.jit import kernel
+from samehand.runtime.run import Run
+
+SHARD = 400_000  # characters: the working arrays of one fit in the processor's cache
+MANY_TEXTS = 300  # with more, shards are worth a progress bar and a trip to another machine
+GAP = "  "  # streams look up to two tokens past a text's ends, and must not see its neighbours
+
+# An entry is `feature << CODE_BITS | code`. Codes stand for counts: exactly up to 28, then in steps of 3.5%.
+CODE_BITS, FEATURE_BITS = 8, 24
+CODE_MASK = (1 << CODE_BITS) - 1
+COUNTS = np.r_[np.arange(28), 28 * 1.035 ** np.arange(CODE_MASK + 1 - 28)]
+_CODES = np.interp(np.arange(1 << 16), COUNTS, np.arange(len(COUNTS))).round().astype(np.uint8)
+_DAMPED = np.log1p(np.arange(1 << 16)).astype(np.float32)
+
+
+class Rows(NamedTuple):
+    """One view of some texts: text t is `entries[starts[t]:starts[t + 1]]`."""
+
+    starts: Ints
+    entries: Array
+
+
+class Shard(NamedTuple):
+    views: list[Rows]
+    halves: Floats  # for each text and view, the cosine of the text's two halves
+    lengths: Ints
+    measures: Floats  # for each text: its measures, and how far apart those of its halves are
+
+
+def count_texts(texts: Sequence[str], limit: int, run: Run) -> list[Shard]:
+    """At most about `limit` characters of each text are read."""
+    ends = np.cumsum([min(len(text), limit) for text in texts])
+    cuts = [0, *(np.flatnonzero(np.diff(ends // SHARD)) + 1).tolist(), len(texts)]
+    work = [(texts[start:stop], limit) for start, stop in pairwise(cuts)]
+    return run.map(_count_shard, work, "Counting features" if len(texts) > MANY_TEXTS else "")
+
+
+def _count_shard(work: tuple[Sequence[str], int], run: Run) -> Shard:
+    texts, limit = work
+    tokens = tokenise([GAP, *(part for text in texts for part in (sample_text(text, limit), GAP))])
+    streams = {stream: stream(tokens) for stream in {view.stream for view in FUSED_VIEWS}}
+    views, halves = [], np.empty((len(FUSED_VIEWS), len(texts)), np.float32)
+    for view, cosines in zip(FUSED_VIEWS, halves, strict=True):
+        symbols, bounds, _ = streams[view.stream]
+        starts, entries = np.zeros(len(texts) + 1, np.int64), np.empty(len(symbols), np.uint32)
+        tallies = np.zeros((_table_size(np.diff(bounds).max()), 4), np.int32)
+        symbols, bounds = symbols.astype(np.uint32, copy=False), bounds[1:-1].astype(np.int64)
+        _count(symbols, bounds, view.order, _CODES, _DAMPED, tallies, starts, entries, cosines)
+        views.append(Rows(starts, entries[: starts[-1]].copy()))
+    whole, first, second = measure(tokens)[:, 1::2].astype(np.float32)
+    return Shard(views, halves.T, np.diff(tokens.bounds)[1::2], np.stack([whole, first - second], axis=1))
+
+
+def join_view(shards: Sequence[Shard]) -> tuple[Rows, int]:
+    """Take the next view out of the shards. Its features are numbered from 0; also gives how many there are."""
+    parts = [shard.views.pop(0) for shard in shards]
+    starts = np.cumsum(np.concatenate([[0], *(np.diff(part.starts) for part in parts)]))
+    entries = np.concatenate([part.entries for part in parts])
+    del parts
+    hashes = np.zeros(min(len(entries), 1 << FEATURE_BITS), np.uint32)
+    return Rows(starts, entries), _number(entries, np.zeros(_table_size(len(entries)), np.int32), hashes)
+
+
+def _table_size(items: int) -> int:
+    """Room for twice as many, or a place for every possible hash."""
+    return 1 << min(int(2 * items).bit_length(), FEATURE_BITS)
+
+
+@kernel()
+def _count(
+    symbols: Array,
+    bounds: Ints,
+    order: int,
+    codes: Array,
+    damped: Floats,
+    tallies: Ints,
+    starts: Ints,
+    entries: Array,
+    cosines: Floats,
+) -> None:
+    """Fills the last three. `bounds` has each text's start and end. A tally is: text + 1, hash, two counts."""
+    end = 0
+    for text in range(len(cosines)):
+        start, stop = bounds[2 * text], bounds[2 * text + 1] - order + 1
+        for place in range(start, stop):
+            value = np.uint64(1)
+            for step in range(order):
+                value = (value + np.uint64(symbols[np.uint64(place + step)])) * np.uint64(0x9E3779B97F4A7C15)
+            value = (value ^ (value >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
+            hashed = np.int64(value >> np.uint64(64 - FEATURE_BITS))
+            slot = np.uint64(hashed & (len(tallies) - 1))
+            while tallies[slot, 0] > text and tallies[slot, 1] != hashed:
+                slot = np.uint64((np.int64(slot) + 1) & (len(tallies) - 1))
+            if tallies[slot, 0] <= text:
+                tallies[slot, 0], tallies[slot, 1], tallies[slot, 2], tallies[slot, 3] = (
+                    text + 1,
+                    hashed,
+                    0,
+                    0,
+                )
+                entries[end] = slot
+                end += 1
+            tallies[slot, 2 + (2 * place >= start + stop)] += 1
+        both = one = other = 0.0
+        for entry in range(starts[text], end):
+            slot = np.uint64(entries[entry])
+            a, b = min(tallies[slot, 2], len(codes) // 2 - 1), min(tallies[slot, 3], len(codes) // 2 - 1)
+            both, one, other = both + damped[a] * damped[b], one + damped[a] ** 2, other + damped[b] ** 2
+            entries[entry] = tallies[slot, 1] << CODE_BITS | codes[a + b]
+        starts[text + 1], cosines[text] = end, both / np.sqrt(one * other + 1e-9)
+
+
+@kernel()
+def _number(entries: Array, table: Ints, hashes: Array) -> int:
+    count, is_direct = 0, len(table) == 1 << FEATURE_BITS
+    for entry in range(len(entries)):
+        hashed = entries[entry] >> CODE_BITS
+        slot = hashed & (len(table) - 1)
+        while not is_direct and table[slot] and hashes[table[slot] - 1] != hashed:
+            slot = (slot + 1) & (len(table) - 1)
+        if not table[slot]:
+            hashes[count] = hashed
+            count += 1
+            table[slot] = count
+        entries[entry] = (table[slot] - 1) << CODE_BITS | entries[entry] & CODE_MASK
+    return count

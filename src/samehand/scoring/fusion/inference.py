@@ -1,0 +1,150 @@
+"""Running the network: from a comparison to each pair's terms, and from those to probabilities."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.core.constraints import Constraints
+from samehand.core.evidence import sigmoid
+from samehand.core.knowledge import EXPECTATIONS
+from samehand.partition import Request
+from samehand.runtime.run import Run
+from samehand.scoring.fusion import candidates, network
+from samehand.scoring.fusion.comparison import (
+    FITTED_SIZE,
+    MOST_FOR_ALL_PAIRS,
+    PAIRS_AT_ONCE,
+    TERM_OF_PAIR_INPUT,
+    TERM_OF_TEXT_INPUT,
+    TERMS,
+    Comparison,
+)
+from samehand.scoring.fusion.graph import Graph
+from samehand.scoring.fusion.network import Told, Weights
+from samehand.scoring.fusion.search import build_index
+
+IS_STYLE = np.array([term.kind != "topic" for term in TERMS])
+SUREST = 9.0  # log-odds: no held-out pair could vouch for more
+
+
+class Encoded(NamedTuple):
+    """All that the rounds need. Half precision is ample, and is what a result stores."""
+
+    keys: Ints  # the listed pairs
+    terms: Floats  # a row for each, like `states`
+    states: Floats
+    texts: Floats
+
+    def select(self, kept: Array) -> Encoded:
+        return Encoded(self.keys[kept], self.terms[kept], self.states[kept], self.texts)
+
+
+class Beliefs(NamedTuple):
+    log_odds: Floats
+    alone: Floats
+    author_counts: Floats
+    shapes: Floats
+
+
+def encode(
+    w: Weights, comparison: Comparison, topic: bool, run: Run, job: object = None, plenty: float = 0
+) -> Iterator[Encoded]:
+    """All pairs; or, among many texts, the candidates after each search. Those are checkpoints of `job`."""
+    size = comparison.size
+    inputs = comparison.text_inputs * (IS_STYLE[TERM_OF_TEXT_INPUT] | topic)
+    texts = network.encode_texts(w, Graph, np.c_[inputs, np.full(size, not topic)].astype(np.float32))
+    texts = texts.astype(np.float16)
+    if size <= MOST_FOR_ALL_PAIRS:
+        yield encode_pairs(w, comparison, texts, candidates.as_keys(*np.triu_indices(size, 1)), topic, run)
+        return
+    plenty = plenty or candidates.plenty_for(size)
+    index, labels = build_index(comparison.views, topic), np.arange(size)
+    found = encode_pairs(w, comparison, texts, labels[:0], topic, run)
+    for search in range(candidates.SEARCHES):
+        if kept := run.recall((job, search)):
+            logging.getLogger("samehand").info(f"Resuming from search {search + 1} of an earlier run.")
+            yield (found := Encoded(**kept))
+            continue
+        if search:
+            scores = sigmoid(infer(w, found, Request(Constraints.close(range(size)))).log_odds)
+            labels = candidates.likely_groups(found.keys, scores, size)
+            first, second = (labels[end] for end in candidates.as_pairs(found.keys))
+            found = found.select(
+                candidates.worth_keeping(found.keys, scores, size, plenty) | (first == second)
+            )
+        keys = np.setdiff1d(
+            candidates.propose(index, labels, search, plenty, run), found.keys, assume_unique=True
+        )
+        found = _merged(found, encode_pairs(w, comparison, texts, keys, topic, run))
+        run.remember((job, search), found._asdict())
+        yield found
+
+
+def encode_pairs(
+    w: Weights, comparison: Comparison, texts: Floats, keys: Ints, topic: bool, run: Run
+) -> Encoded:
+    terms = np.empty((len(keys), len(TERMS)), np.float16)
+    states = np.empty((len(keys), w["pair out"].shape[1]), np.float16)
+    exact = texts.astype(np.float32)
+
+    def fill(start: int, run: Run) -> None:
+        part = slice(start, start + PAIRS_AT_ONCE)
+        first, second = candidates.as_pairs(keys[part])
+        inputs = comparison.pair_inputs(first, second, run)
+        if not topic:
+            inputs *= IS_STYLE[TERM_OF_PAIR_INPUT]
+        terms[part], states[part] = network.encode_pairs(w, inputs, exact[first] + exact[second])
+
+    run.map(fill, range(0, len(keys), PAIRS_AT_ONCE))
+    return Encoded(keys, terms, states, texts)
+
+
+def infer(w: Weights, found: Encoded, request: Request) -> Beliefs:
+    size, (first, second) = len(found.texts), candidates.as_pairs(found.keys)
+    graph = Graph(size, first, second)
+    told = tell(request, first, second, prior_log_odds(w["prior"], size, request.expect))
+    evidence = found.terms.sum(axis=1, keepdims=True, dtype=np.float32)
+    inferred = network.infer(w, graph, found.texts.astype(np.float32), found.states, evidence, told)
+    log_odds, collection = inferred.log_odds[-1], inferred.collection[:1].astype(float)
+    estimate = network.plain_count(graph, log_odds, told)[:1] * float(size)
+    at_most = network.count_shares(np, collection, estimate, size, np.arange(1.0, size)[:, None])
+    shapes = np.exp(collection[0, : len(EXPECTATIONS)])
+    return Beliefs(
+        log_odds[:, 0].clip(-3 * SUREST, SUREST) - np.float32(max(0, np.log(size / FITTED_SIZE))),
+        sigmoid(inferred.alone[:, 0].clip(-SUREST, SUREST)),
+        np.diff(at_most, prepend=0, append=1).clip(0),
+        shapes / shapes.sum(),
+    )
+
+
+def tell(request: Request, first: Ints, second: Ints, prior: float) -> Told:
+    constraints, size = request.constraints, len(request.constraints.blocks)
+    verdicts, signed = constraints.verdicts(first, second), constraints.is_named[constraints.blocks]
+    count = request.authors or 0
+    counted = (
+        [1, np.log(count) / 2, np.log(count / size) / 2, count == 1, count == size] if count else [0] * 5
+    )
+    general = [*(request.expect == shape for shape in EXPECTATIONS), *counted, signed.mean(), signed.any()]
+    joined = np.log(np.bincount(constraints.blocks)[constraints.blocks])
+    return Told(
+        np.full((1, 1), prior, np.float32),
+        np.column_stack([verdicts > 0, verdicts < 0, signed[first] & signed[second]]).astype(np.float32),
+        np.column_stack([np.tile(general, (size, 1)), signed, joined]).astype(np.float32),
+    )
+
+
+def prior_log_odds(table: Floats, size: int, expect: str | None) -> float:
+    """That a pair shares an author. Row k is for 2 ** (k + 1) texts: a column for each shape, then for any."""
+    column = table[:, (*EXPECTATIONS, None).index(expect)]
+    return float(np.interp(np.log2(size) - 1, np.arange(len(table)), column))
+
+
+def _merged(one: Encoded, other: Encoded) -> Encoded:
+    places = np.searchsorted(one.keys, other.keys)
+    keys, terms, states = (np.insert(a, places, b, axis=0) for a, b in zip(one[:3], other[:3], strict=True))
+    return Encoded(keys, terms, states, one.texts)

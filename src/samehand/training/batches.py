@@ -1,0 +1,139 @@
+"""Examples side by side on PyTorch's device, with the twin of `fusion.graph.Graph`."""
+
+import random
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from samehand.core.arrays import Array, Floats
+from samehand.core.knowledge import EXPECTATIONS
+from samehand.partition import Request
+from samehand.scoring.fusion import candidates, inference
+from samehand.training.examples import Example
+
+LARGEST_TILE = 600  # texts; above, lists of pairs cost less than square tables
+SHARE_EXPECTED, SHARE_MISTAKEN, SHARE_COUNTED, SHARE_WITHOUT_TOPIC = 0.42, 0.06, 0.08, 0.08
+
+
+def collate(examples: Sequence[Example], weights: Sequence[float], prior: Floats, rng: random.Random) -> dict:
+    """Tables with a row for each pair, text or example. What the user says is drawn afresh each time."""
+    rows, start, place = [], 0, 0
+    tile = max(len(example.authors) for example in examples)  # they are packed along such squares' diagonals
+    for number, (example, weight) in enumerate(zip(examples, weights, strict=True)):
+        size, authors = len(example.authors), example.authors
+        first, second = candidates.as_pairs(example.keys)
+        expect = example.shape if rng.random() < SHARE_EXPECTED else None
+        expect = expect and (rng.choice(EXPECTATIONS) if rng.random() < SHARE_MISTAKEN else expect)
+        count = len(np.unique(authors))
+        request = Request(example.constraints, count if rng.random() < SHARE_COUNTED else None, expect=expect)
+        told = inference.tell(request, first, second, inference.prior_log_odds(prior, size, expect))
+        place += -place % tile if place % tile + size > tile else 0
+        shape = EXPECTATIONS.index(example.shape) if example.shape else -1
+        rows.append(
+            {
+                "first": first + start,
+                "second": second + start,
+                "pair inputs": example.pair_inputs,
+                "told pairs": told.pairs,
+                "same": authors[first] == authors[second],
+                "text inputs": example.text_inputs,
+                "told texts": told.texts,
+                "alone": np.bincount(authors)[authors] == 1,
+                "example": np.full(size, number),
+                "place": place + np.arange(size),
+                "start": [start],
+                "facts": np.float32([[told.prior.item(), size, count, shape, weight]]),
+                "without topic": [rng.random() < SHARE_WITHOUT_TOPIC],
+            }
+        )
+        start, place = start + size, place + size
+    tables: dict[str, Array] = {name: np.concatenate([row[name] for row in rows]) for name in rows[0]}
+    tiles = -(-place // tile) if tile <= LARGEST_TILE else 0
+    return {name: torch.from_numpy(table) for name, table in tables.items()} | {"tiles": tiles, "tile": tile}
+
+
+class Graph:
+    xp = torch
+
+    def __init__(self, batch: dict) -> None:
+        self.first, self.second, self.example = batch["first"], batch["second"], batch["example"]
+        self.place, self.tiles, self.sizes = batch["place"], batch["tiles"], batch["facts"][:, 1:2]
+        self.size, self.tile = len(self.example), batch["tile"]
+
+    def each_pair(self, layer: Callable[[slice], Any]) -> Any:
+        return layer(slice(None))
+
+    def ends(self, texts: Tensor, part: slice) -> tuple[Tensor, Tensor]:
+        return texts.index_select(0, self.first), texts.index_select(0, self.second)
+
+    def sum_pairs(self, weights: Tensor, pairs: Tensor) -> Tensor:
+        rows = weights * pairs
+        return _sums(self.first, rows, self.size).index_add_(0, self.second, rows)
+
+    def sum_partners(self, weights: Tensor, texts: Tensor) -> Tensor:
+        one, other = self.ends(texts, slice(None))
+        return _sums(self.first, weights * other, self.size).index_add_(0, self.second, weights * one)
+
+    def largest(self, pairs: Tensor) -> Tensor:
+        ends = torch.cat([self.first, self.second])[:, None].expand(-1, pairs.shape[1])
+        return pairs.new_zeros(self.size, pairs.shape[1]).scatter_reduce(0, ends, pairs.repeat(2, 1), "amax")
+
+    def mean(self, texts: Tensor) -> Tensor:
+        return (_sums(self.example, texts, len(self.sizes)) / self.sizes).index_select(0, self.example)
+
+    def between(self, weights: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor]:
+        shares = 1 / (1 + self.sum_pairs(weights, torch.ones_like(weights)))
+        return (self._by_tiles if self.tiles else self._by_lists)(weights, shares, pairs)
+
+    def _by_tiles(self, weights: Tensor, shares: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor]:
+        tile = self.tile
+        first, second, lanes = self.place[self.first], self.place[self.second], pairs.shape[1]
+        there, back = first * tile + second % tile, second * tile + first % tile
+        one, other = self.ends(shares, slice(None))
+        cells, count = (
+            torch.cat([there, back, self.place * tile + self.place % tile]),
+            self.tiles * tile * tile,
+        )
+        groups = _sums(cells, torch.cat([weights * one, weights * other, shares]), count).view(-1, tile, tile)
+        table = _sums(cells[: 2 * len(pairs)], pairs.repeat(2, 1), count).view(-1, tile, tile * lanes)
+        near = (groups @ table).view(-1, tile, tile, lanes)
+        far = (groups @ near.transpose(1, 2).reshape(table.shape)).view(-1, lanes)
+        near = near.view(-1, lanes)
+        return near.index_select(0, there) + near.index_select(0, back), far.index_select(0, there)
+
+    def _by_lists(self, weights: Tensor, shares: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor]:
+        size, each = self.size, torch.arange(self.size, device=pairs.device)
+        near, far = torch.cat([self.first, self.second]), torch.cat([self.second, self.first])
+        likely = (weights[:, 0] > 0).repeat(2)
+        texts, mates = torch.cat([near[likely], each]), torch.cat([far[likely], each])
+        groups = torch.cat([weights.repeat(2, 1)[likely], torch.ones_like(shares)]) * shares.index_select(
+            0, texts
+        )
+        mate, link = _matches(mates, near, size)
+        cells, cell = torch.unique(texts[mate] * size + far[link], return_inverse=True)
+        table = _sums(
+            cell, groups.index_select(0, mate) * pairs.index_select(0, link % len(pairs)), len(cells)
+        )
+        halves = table.index_select(0, torch.searchsorted(cells, near * size + far)).view(2, *pairs.shape)
+        pair, mate = _matches(self.second, texts, size)
+        wanted = self.first[pair] * size + mates[mate]
+        cell = torch.searchsorted(cells, wanted).clip(max=len(cells) - 1)
+        pair, mate, cell = torch.stack([pair, mate, cell])[:, cells[cell] == wanted]
+        return halves.sum(0), _sums(
+            pair, groups.index_select(0, mate) * table.index_select(0, cell), len(pairs)
+        )
+
+
+def _sums(places: Tensor, rows: Tensor, count: int) -> Tensor:
+    return rows.new_zeros(count, rows.shape[1]).index_add_(0, places, rows)
+
+
+def _matches(left: Tensor, right: Tensor, size: int) -> tuple[Tensor, Tensor]:
+    """Every pair of places at which two lists of texts agree."""
+    counts = torch.bincount(right, minlength=size)
+    places = torch.repeat_interleave(counts[left])
+    offsets = (counts.cumsum(0) - counts)[left] - (counts[left].cumsum(0) - counts[left])
+    return places, torch.argsort(right)[offsets[places] + torch.arange(len(places), device=left.device)]

@@ -1,0 +1,190 @@
+"""Fitting the network by gradient descent, with PyTorch."""
+
+import logging
+import random
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
+
+from samehand.core.arrays import Floats
+from samehand.core.knowledge import EXPECTATIONS, SHAPE_PRIOR
+from samehand.scoring.fusion import network
+from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERM_OF_TEXT_INPUT, TERMS
+from samehand.scoring.fusion.inference import IS_STYLE
+from samehand.scoring.fusion.network import Told, Weights
+from samehand.training.batches import Graph, collate
+from samehand.training.examples import STEPS_PER_UNIT, Example
+from samehand.training.shapes import prior_table
+from samehand.training.soap import Soap
+
+LEARNING_RATE, WEIGHT_DECAY = 2.5e-3, 0.06
+PAIRS_IN_BATCH = 4000
+USUAL_SIZE = 32  # texts. Larger problems, which cost far more, are visited less often
+SHARE_SEARCHED = 0.3  # of the steps
+FIXED = ("prior", "term of input", "meaning")
+MEANING = 0.15  # the weight of an encoder's likeness in fusion-neural, as `samehand train --neural` fits it
+# Inputs are jittered for a whole example at a time, as a new language or genre would shift them.
+SHIFT, DROPPED_VIEWS = 0.25, 0.03
+
+
+def first_weights(seed: int) -> dict[str, Floats]:
+    rng, weights = np.random.default_rng(seed), {}
+    for name, (inputs, outputs) in network.LAYERS.items():
+        is_last = name in ("weights", "told texts") or "out" in name or "odds" in name
+        layer = rng.normal(0, (0.3 if is_last else 1) / np.sqrt(inputs), (inputs + 1, outputs))
+        layer[-1] = 0
+        weights[name] = (layer * (0.05 if name == "weights" else 1)).astype(np.float32)
+    return weights | {
+        "meaning": np.float32([[MEANING]]),
+        "prior": prior_table(),
+        "term of input": np.eye(len(TERMS), dtype=np.float32)[TERM_OF_PAIR_INPUT],
+    }
+
+
+def descend(
+    weights: Weights,
+    small: Sequence[Example],
+    searched: Sequence[Example],
+    steps: int,
+    seed: int,
+    loaders: int,
+    rate: float = LEARNING_RATE,
+) -> dict[str, Floats]:
+    """The weights after so many more steps, on a GPU if there is one."""
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    torch.manual_seed(seed)
+    torch.set_float32_matmul_precision("high")
+    w = {
+        name: torch.tensor(table, device=device, requires_grad=name not in FIXED)
+        for name, table in weights.items()
+    }
+    free = [table for table in w.values() if table.requires_grad]
+    optimiser = Soap(free)
+    batches = _Batches(small, searched, weights["prior"], seed)
+    loader = DataLoader(batches, batch_size=None, num_workers=loaders, pin_memory=device == "cuda")
+    style = [
+        torch.tensor(IS_STYLE[terms], device=device) for terms in (TERM_OF_PAIR_INPUT, TERM_OF_TEXT_INPUT)
+    ]
+    recent, began = [], time.monotonic()
+    for step, batch in zip(range(steps), loader, strict=False):
+        batch = {k: v.to(device, non_blocking=True) if isinstance(v, Tensor) else v for k, v in batch.items()}
+        (loss := _loss(w, batch, *style)).backward()
+        torch.nn.utils.clip_grad_norm_(free, 0.5)
+        optimiser.step(rate * min((step + 1) / 50, 1, 1.3 * (1 - step / steps)), WEIGHT_DECAY)
+        recent.append(loss.detach())
+        if len(recent) == 500:
+            mean, recent = torch.stack(recent).mean().item(), []
+            logging.getLogger("samehand").info(
+                f"Step {step + 1}: loss {mean:.4f}, {time.monotonic() - began:.0f} s"
+            )
+    return {name: table.detach().cpu().numpy() for name, table in w.items()}
+
+
+def balance(examples: Sequence[Example]) -> Floats:
+    """Weights under which each corpus, length and size has the shapes in the prior's proportions, if it can.
+
+    No novelist gave more than a few books; unweighted, that would teach that novels never have one author.
+    """
+    weights, shapes = (
+        np.ones(len(examples)),
+        np.array([(*EXPECTATIONS, None).index(e.shape) for e in examples]),
+    )
+    groups = defaultdict(list)
+    for place, example in enumerate(examples):
+        for kind, trait in enumerate(example.traits if example.shape else ()):
+            groups[kind, trait].append(place)
+    for _ in range(8):
+        for _, places in sorted(groups.items()):
+            shares = np.bincount(shapes[places], weights[places], len(EXPECTATIONS)) / weights[places].sum()
+            changed = weights[places] * (SHAPE_PRIOR / (shares + 1e-3))[shapes[places]]
+            weights[places] = (changed * weights[places].sum() / changed.sum()).clip(0.25, 5)
+    return weights
+
+
+class _Batches(IterableDataset):
+    def __init__(
+        self, small: Sequence[Example], searched: Sequence[Example], prior: Floats, seed: int
+    ) -> None:
+        self.small, self.searched, self.prior, self.seed = small, searched, prior, seed
+
+    def __iter__(self) -> Iterator[dict]:
+        worker = get_worker_info()
+        rng = random.Random(f"{self.seed} {worker and worker.id}")
+        sizes = np.array([len(example.authors) for example in self.small])
+        small = self.small, list(accumulate(balance(self.small) * np.minimum(USUAL_SIZE / sizes, 1) ** 0.7))
+        searched = self.searched, list(accumulate(len(example.keys) ** -0.3 for example in self.searched))
+        while True:
+            examples, chances = searched if self.searched and rng.random() < SHARE_SEARCHED else small
+            chosen: list[Example] = []
+            while sum(len(example.keys) for example in chosen) < PAIRS_IN_BATCH:
+                chosen += rng.choices(examples, cum_weights=chances)
+            chosen.sort(key=lambda example: -len(example.authors))
+            # A large problem holds more to learn from, but a user with few texts matters as much.
+            yield collate(chosen, [len(example.authors) ** 0.5 for example in chosen], self.prior, rng)
+
+
+def _loss(w: dict[str, Tensor], batch: dict, style_pairs: Tensor, style_texts: Tensor) -> Tensor:
+    graph = Graph(batch)
+    of_text, of_pair, starts = graph.example, graph.example[graph.first], batch["start"]
+    prior, size, count, shape, weight = batch["facts"].T
+    topic = ~batch["without topic"][:, None]
+    inputs = batch["text inputs"].float()
+    shifts = SHIFT * torch.randn(len(size), inputs.shape[1], device=inputs.device)
+    inputs = (inputs + shifts[of_text]) * (style_texts | topic)[of_text]
+    texts = network.encode_texts(w, graph, torch.cat([inputs, ~topic[of_text]], 1))
+    kept = (torch.rand(len(size), len(TERMS), device=size.device) > DROPPED_VIEWS).float() @ w[
+        "term of input"
+    ].T
+    inputs = batch["pair inputs"] * (kept * (style_pairs | topic) / STEPS_PER_UNIT)[of_pair]
+    terms, states = network.encode_pairs(w, inputs, sum(graph.ends(texts, slice(None))))
+    evidence, told = (
+        terms.sum(1, keepdim=True),
+        Told(prior[of_pair, None], batch["told pairs"], batch["told texts"]),
+    )
+    inferred = network.infer(w, graph, texts, states, evidence, told)
+
+    same, is_open = batch["same"].float(), 1 - told.pairs[:, 0] - told.pairs[:, 1]
+
+    def totals(values: Tensor, owners: Tensor = of_pair) -> Tensor:
+        return torch.zeros_like(size).index_add_(0, owners, values)
+
+    def pair_loss(log_odds: Tensor) -> Tensor:
+        losses = binary_cross_entropy_with_logits(log_odds[:, 0], same, reduction="none")
+        return totals(losses * is_open) * scale
+
+    true = (totals(same) + 0.1) / (totals(torch.ones_like(same)) + 0.2)
+    *earlier, last = inferred.log_odds
+    # Where few pairs are in doubt, each counts for more. Going by the truth here would bias the probabilities.
+    likely, pairs = last.detach()[:, 0].sigmoid(), totals(is_open) + 0.5
+    scale = (4 * totals(likely * (1 - likely) * is_open) / pairs + 0.03) ** -0.5 * 0.6 / pairs
+    alone_loss = binary_cross_entropy_with_logits(
+        inferred.alone[:, 0], batch["alone"].float(), reduction="none"
+    )
+    losses = pair_loss(last) + 0.12 * sum(map(pair_loss, earlier))
+    # The terms must rank the pairs by themselves, given the share of true ones: they are the explanation.
+    losses += (
+        0.25 * pair_loss(evidence + true.logit()[of_pair, None]) + 0.1 * totals(alone_loss, of_text) / size
+    )
+
+    collection = inferred.collection[starts]
+    estimate = network.plain_count(graph, last.detach(), told)[starts] * size[:, None]
+    below, up_to = (
+        network.count_shares(
+            torch, collection, estimate, size[:, None], bound.clip(min=0.5).minimum(size - 0.5)[:, None]
+        )
+        for bound in (count - 1, count)
+    )
+    chance = torch.where(count < size, up_to, 1) - torch.where(count > 1, below, 0)
+    uncounted = 1 - told.texts[starts, len(EXPECTATIONS)]
+    losses += 0.04 * uncounted * -torch.log(chance.clip(min=0) + 1e-6)
+    losses += 0.06 * cross_entropy(
+        collection[:, : len(EXPECTATIONS)], shape.long(), reduction="none", ignore_index=-1
+    )
+    return losses @ weight / weight.sum()

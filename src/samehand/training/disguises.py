@@ -1,0 +1,58 @@
+"""Making problems mislead as real collections do: by shared subjects, and by one editor's typography."""
+
+import random
+import re
+from collections import defaultdict
+
+SHARE_WITH_SUBJECTS, SHARE_EDITED = 0.2, 0.12
+_MARKS = str.maketrans("“”„«»‘’–—", '"""""\'\'--')
+_SPACE_BEFORE, _REPEATS, _NO_SPACE_AFTER = map(
+    re.compile, (r" +(?=[,.;:!? ])", r"([,.!?-])\1+", r",(?=[^\W\d])")
+)
+
+
+def disguise(texts: list[str], authors: list[int], donors: list[str], rng: random.Random) -> list[str]:
+    """`donors` are other texts of the kind, from which subjects are taken."""
+    if rng.random() < SHARE_WITH_SUBJECTS:
+        texts = _with_subjects(texts, authors, donors, rng)
+    if rng.random() < SHARE_EDITED:
+        texts = [_edited(text) for text in texts]
+        texts = [text.lower() for text in texts] if rng.random() < 0.15 else texts
+    return texts
+
+
+def _edited(text: str) -> str:
+    return _NO_SPACE_AFTER.sub(", ", _REPEATS.sub(r"\1", _SPACE_BEFORE.sub("", text.translate(_MARKS))))
+
+
+def _with_subjects(texts: list[str], authors: list[int], donors: list[str], rng: random.Random) -> list[str]:
+    """Some long words give way to a subject's words and phrases. Subjects mostly cut across the authors."""
+    joiner = " " if 12 * texts[0].count(" ") > len(texts[0]) else ""
+    count = rng.choice((1, 1, 2, 3, rng.randint(2, len(donors))))
+    subjects = [_phrases(donor, joiner, rng) for donor in donors[:count]]
+    favourites: dict[int, list[str]] = defaultdict(lambda: rng.choice(subjects))
+    loyalty, rate = rng.choice((0, 0, 0.7)), rng.uniform(0.1, 0.6)
+    changed = []
+    for text, author in zip(texts, authors, strict=True):
+        subject = favourites[author] if rng.random() < loyalty else rng.choice(subjects)
+        words, own_rate = _words(text, joiner), rate * rng.uniform(0.5, 1.5)
+        for place, word in enumerate(words):
+            if subject and _is_content(word, joiner) and rng.random() < own_rate:
+                words[place] = subject[int(len(subject) * rng.random() ** 2)]
+        changed.append(joiner.join(words))
+    return changed
+
+
+def _phrases(donor: str, joiner: str, rng: random.Random) -> list[str]:
+    words = _words(donor[:4000], joiner)
+    places = [place for place, word in enumerate(words) if _is_content(word, joiner) and place > 1]
+    places = rng.sample(places, min(len(places), rng.choice((20, 60, 150))))
+    return [joiner.join(words[place - rng.choice((0, 0, 1, 1, 2)) : place + 1]) for place in places]
+
+
+def _words(text: str, joiner: str) -> list[str]:
+    return text.split(joiner) if joiner else [text[at : at + 2] for at in range(0, len(text), 2)]
+
+
+def _is_content(word: str, joiner: str) -> bool:
+    return word.isalpha() and (len(word) > 4 if joiner else min(word) >= "\u4e00")

@@ -1,0 +1,144 @@
+"""Problems as the network sees them: its inputs, what the user is imagined to have said, and the truth."""
+
+import random
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from samehand.core.arrays import Array, Floats, Ints
+from samehand.core.constraints import Constraints
+from samehand.core.knowledge import Expectation
+from samehand.runtime.run import Run
+from samehand.scoring.fusion import candidates, inference
+from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS, PAIRS_AT_ONCE, Comparison
+from samehand.scoring.fusion.counting import count_texts
+from samehand.scoring.fusion.network import Weights
+from samehand.training.problems import BOOK_LENGTHS, Library, Problem
+from samehand.training.shapes import deal, draw_shape, draw_sizes, log_uniform
+
+STEPS_PER_UNIT = 14  # a pair's inputs are kept as bytes, in steps this fine
+SHARE_SIGNED, SHARE_ANSWERED = 0.2, 0.12
+
+
+class Example(NamedTuple):
+    keys: Ints  # the listed pairs
+    pair_inputs: Array
+    text_inputs: Floats
+    authors: Ints
+    constraints: Constraints
+    shape: Expectation | None  # None where the texts were chosen for an attribution
+    sources: tuple[str, ...]
+    traits: tuple[str, ...]  # what must not give the shape away
+
+
+def draw_problem(library: Library, rng: random.Random) -> tuple[Problem, Ints] | None:
+    """A problem small enough for all pairs, and for each author how many texts are signed."""
+    signed: list[int] = []
+    shape: Expectation | None = None
+    if rng.random() < SHARE_SIGNED * 0.75:
+        sizes, signed = _attribution(rng)
+    else:
+        bounds = (
+            (64, MOST_FOR_ALL_PAIRS) if rng.random() < 0.06 else (2, 4) if rng.random() < 0.03 else (4, 64)
+        )
+        sizes = draw_sizes(shape := draw_shape(rng), int(log_uniform(*bounds, rng)), rng)
+        if rng.random() < SHARE_SIGNED * 0.25:
+            signed = _some_signed(sizes, rng)
+    reference = []
+    if sum(sizes) < 100 and rng.random() < (0.45 if signed else 0.22):
+        each = rng.choice((1, 2, 2, 3))
+        reference = [rng.randint(max(1, each - 1), each) for _ in range(int(log_uniform(4, 36, rng)))]
+    problem = library.fill(shape, sizes, reference, rng)
+    return problem and (problem, np.array(signed + [0] * (len(sizes) - len(signed))))
+
+
+def draw_example(library: Library, seed: int) -> list[Example]:
+    rng, run = random.Random(seed), Run(jobs=1)
+    if not (drawn := draw_problem(library, rng)):
+        return []
+    problem, signed = drawn
+    comparison = compare(problem, run)
+    keys = candidates.as_keys(*np.triu_indices(comparison.size, 1))
+    return [_example(problem, comparison, keys, signed, rng)]
+
+
+def draw_searched(library: Library, w: Weights, searches: int, size: int, seed: int) -> list[Example]:
+    """A large problem, after each of the first searches that this network leads to."""
+    rng, run = random.Random(seed), Run(jobs=1)
+    for _ in range(12):  # few corpora can fill a large problem, so here the shape may have to yield
+        sizes = draw_sizes(shape := draw_shape(rng), size, rng)
+        if shape == "few" and size > 1500:
+            sizes = deal(size, partial(rng.randint, rng.randint(4, 14), 20))
+        if problem := library.fill(shape, sizes, [1] * rng.choice((0, 0, 0, 30)), rng):
+            break
+    else:
+        return []
+    comparison, signed = compare(problem, run), np.array(_some_signed(sizes, rng))
+    plenty = candidates.plenty_for(size) ** rng.choice((0, 0, 0, 0.5, 1))  # mostly few pairs: they cost less
+    found = inference.encode(w, comparison, True, run, plenty=plenty)
+    lists = [one.keys for one in islice(found, searches)]
+    return [_example(problem, comparison, keys, signed * (rng.random() < 0.12), rng) for keys in lists]
+
+
+def compare(problem: Problem, run: Run) -> Comparison:
+    return Comparison(count_texts(problem.texts, 3 * BOOK_LENGTHS[1], run), len(problem.authors), run)
+
+
+def _example(
+    problem: Problem, comparison: Comparison, keys: Ints, signed: Ints, rng: random.Random
+) -> Example:
+    parts = np.split(keys, range(PAIRS_AT_ONCE, len(keys), PAIRS_AT_ONCE))
+    inputs = (comparison.pair_inputs(*candidates.as_pairs(part), Run(jobs=1)) for part in parts)
+    table = np.concatenate([np.rint(part * STEPS_PER_UNIT).astype(np.int8, order="C") for part in inputs])
+    size, length = int(np.log2(comparison.size)), int(np.log2(comparison.lengths.mean()))
+    return Example(
+        keys,
+        table,
+        comparison.text_inputs,
+        problem.authors,
+        _constraints(problem.authors, signed, keys, table, rng),
+        problem.shape,
+        problem.sources,
+        (problem.sources[0], problem.unit, f"length {length}", f"size {size}"),
+    )
+
+
+def _attribution(rng: random.Random) -> tuple[list[int], list[int]]:
+    """Candidates' signed texts, and a few more that are by them or by others, in any proportion."""
+    count, usual = int(log_uniform(1, 20, rng)), log_uniform(1, 12, rng)
+    spread, inside = rng.choice((0, 0.5)), rng.random()
+    signed = [max(1, int(usual * rng.lognormvariate(0, spread))) for _ in range(count)]
+    sizes, habit = signed.copy(), rng.random()
+    writers = [rng.randrange(count)]
+    for _ in range(1 if rng.random() < 0.5 else int(log_uniform(2, 20, rng))):
+        if rng.random() < inside:
+            writers.append(writers[-1] if rng.random() < habit else rng.randrange(count))
+            sizes[writers[-1]] += 1
+        elif len(sizes) > count and rng.random() < habit:
+            sizes[-1] += 1
+        else:
+            sizes.append(1)
+    return (sizes, signed) if sum(sizes) <= 150 else _attribution(rng)
+
+
+def _some_signed(sizes: list[int], rng: random.Random) -> list[int]:
+    authors, texts = rng.uniform(0.2, 1.2), rng.uniform(0.2, 0.95)
+    return [int(size * texts + rng.random()) * (rng.random() < authors) for size in sizes]
+
+
+def _constraints(authors: Ints, signed: Ints, keys: Ints, inputs: Array, rng: random.Random) -> Constraints:
+    own = [np.flatnonzero(authors == author)[:count].tolist() for author, count in enumerate(signed) if count]
+    same, different = [(texts[0], text) for texts in own for text in texts[1:]], []
+    if not own and rng.random() < SHARE_ANSWERED:
+        count = int(log_uniform(1, 2 + min(0.25 * len(keys), 3 * len(authors)), rng))
+        # People answer about pairs at random, or about those that look alike.
+        likeness, noise = (
+            inputs[:, :12].mean(axis=1),
+            np.random.default_rng(rng.getrandbits(32)).normal(size=len(keys)),
+        )
+        asked = np.argsort(-likeness / (likeness.std() + 1e-3) * rng.choice((0, 0, 1, 3)) + noise)[:count]
+        for a, b in np.transpose(candidates.as_pairs(keys[asked])).tolist():
+            (same if authors[a] == authors[b] else different).append((a, b))
+    return Constraints.close(range(len(authors)), same, different, [texts[0] for texts in own])

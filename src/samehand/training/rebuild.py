@@ -1,0 +1,103 @@
+"""Fit the default method from nothing: `python -m samehand.training.rebuild --help`. Needs PyTorch."""
+
+import argparse
+import logging
+import multiprocessing
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from samehand.core.version import __version__
+from samehand.runtime.run import available_cores, derive_seed, single_threaded_blas
+from samehand.scoring.fusion.candidates import SEARCHES
+from samehand.scoring.fusion.comparison import FITTED_SIZE, MOST_FOR_ALL_PAIRS
+from samehand.scoring.fusion.model import format_model
+from samehand.scoring.fusion.network import Weights
+from samehand.training.examples import Example, draw_example, draw_searched
+from samehand.training.problems import Library, Pool
+
+PROBLEMS, STEPS = 18_000, 3000
+# Then it learns from the pairs that its own searches list: how many searches, problems, and further steps.
+LARGE_STAGES = ((1, 40, 250), (SEARCHES, 70, 700))
+LARGE_RATE = 1.2e-3  # gentler than at first, so that what was learnt on small problems stays
+
+_task: Callable[[int], list[Example]]  # forked workers inherit it, and with it all the texts
+
+
+def draw(task: Callable[[int], list[Example]], seeds: Sequence[int], jobs: int) -> list[Example]:
+    global _task
+    _task = task
+    examples = task(seeds[0])  # here, so that the kernels are compiled only once
+    with multiprocessing.get_context("fork").Pool(jobs) as workers:
+        for found in workers.imap(_work, seeds[1:], 1 + len(seeds) // 5000):
+            examples += found
+    logging.getLogger("samehand").info(f"Drew {len(examples):,} examples.")
+    return examples
+
+
+def _work(seed: int) -> list[Example]:
+    return _task(seed)
+
+
+def seeds(purpose: str, count: int) -> list[int]:
+    return [derive_seed(purpose, number) for number in range(count)]
+
+
+def large_sizes(count: int) -> list[int]:
+    """From just too many for all pairs up to the most that is fitted; the largest are dear, and so are few."""
+    shares = np.linspace(0, 1, count) ** 2
+    return (
+        ((MOST_FOR_ALL_PAIRS + 1) ** (1 - shares) * (0.9 * FITTED_SIZE) ** shares)
+        .round()
+        .astype(int)
+        .tolist()
+    )
+
+
+def fit(
+    library: Library, small: Sequence[Example], steps: int, stages: Sequence[tuple], jobs: int
+) -> Weights:
+    from samehand.training.descent import descend, first_weights
+
+    loaders, searched = min(jobs - 1, 3), list[Example]()
+    weights = descend(first_weights(0), small, searched, steps, 0, loaders)
+    for searches, problems, more_steps in stages:
+        searched = draw(partial(_draw_large, library, weights, searches), large_sizes(problems), jobs)
+        weights = descend(weights, small, searched, more_steps, searches, loaders, LARGE_RATE)
+    return weights
+
+
+def _draw_large(library: Library, weights: Weights, searches: int, size: int) -> list[Example]:
+    return draw_searched(library, weights, searches, size, derive_seed(searches, size))
+
+
+def card(pools: Sequence[Pool], problems: int, steps: int) -> dict:
+    sources = sorted({pool.source for pool in pools})
+    return {"samehand": __version__, "sources": sources, "problems": problems, "steps": steps}
+
+
+def main() -> None:
+    from samehand.corpus import ReadOptions
+    from samehand.training.sources import read_pools
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("labelled", nargs="+", type=Path, help="as for 'samehand train'")
+    parser.add_argument("-o", "--output", type=Path, required=True)
+    parser.add_argument("--without", nargs="+", default=[], help="sources to hold out, as in pan17-train/en")
+    parser.add_argument("--problems", type=int, default=PROBLEMS)
+    parser.add_argument("--small-only", action="store_true", help="fit for collections with all pairs only")
+    parser.add_argument("--steps", type=int, default=STEPS)
+    options, jobs = parser.parse_args(), available_cores()
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    pools = [pool for path in options.labelled for pool in read_pools(path, ReadOptions())]
+    library = Library([pool for pool in pools if pool.source not in options.without])
+    with single_threaded_blas():
+        small = draw(partial(draw_example, library), seeds("problems", options.problems), jobs)
+        weights = fit(library, small, options.steps, () if options.small_only else LARGE_STAGES, jobs)
+    options.output.write_bytes(format_model(weights, card(library.pools, len(small), options.steps)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+"""From probabilities to groups."""
+
+import numpy as np
+import pytest
+from scipy.cluster.hierarchy import cut_tree, linkage
+from sklearn.metrics import adjusted_rand_score
+
+from samehand.core.constraints import Constraints
+from samehand.core.evidence import Evidence, condense, square
+from samehand.evaluation.metrics import bcubed
+from samehand.partition import Request
+from samehand.partition.expected_f import expected_scores
+from samehand.partition.linkage import average_linkage, link_blocks
+from samehand.partition.posterior import Posterior, shortest_range
+
+
+def unconstrained(size):
+    return Constraints.close(range(size))
+
+
+@pytest.mark.parametrize("size", [2, 3, 9, 40])
+def test_the_tree_is_scipy_s(size):
+    scores = np.random.default_rng(size).random(size * (size - 1) // 2)
+    reference = linkage(1 - scores, "average")
+    for tree in (
+        average_linkage(square(scores, size)),
+        link_blocks(unconstrained(size), *np.triu_indices(size, 1), scores),
+    ):
+        assert tree.heights == pytest.approx(1 - reference[:, 2], abs=1e-5)
+        for merges, labels in enumerate(cut_tree(reference).T):
+            assert adjusted_rand_score(labels, tree.cut(size - merges)) == 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_where_all_is_certain_the_expected_f_is_the_true_one(seed):
+    truth = np.random.default_rng(seed).integers(5, size=20)
+    tree = average_linkage((truth[:, None] == truth).astype(float))
+    f, doubt, authors = expected_scores(tree.spans, np.ones(20), tree.heights)
+    assert authors == pytest.approx(len(set(truth)))
+    for merges in range(20 - len(set(truth)) + 2):
+        labels = tree.cut(20 - merges)
+        together = labels[:, None] == labels
+        strangers = (together & (truth[:, None] != truth)).sum(1) / np.maximum(together.sum(1) - 1, 1)
+        assert doubt[merges] == pytest.approx(strangers.mean())
+        assert f[merges] == pytest.approx(bcubed(labels, truth)[0], abs=0.01 * (doubt[merges] > 0) + 1e-9)
+
+
+def test_one_false_link_does_not_chain_two_authors():
+    authors = np.repeat([0, 1], 6)
+    listed = condense((authors[:, None] == authors) | np.eye(12, k=6, dtype=bool) & (np.arange(12) == 6))
+    pairs = np.array(np.triu_indices(12, 1))[:, listed]
+    evidence = Evidence(12, np.where(pairs[0] + 6 == pairs[1], 0.9, 0.95), "probability", pairs)
+    labels = Posterior().partition(evidence, Request(unconstrained(12))).labels
+    assert adjusted_rand_score(labels, authors) == 1
+
+
+def test_a_large_group_holds_together_though_few_of_its_pairs_are_listed():
+    first = np.arange(500).repeat(10)
+    pairs = np.sort([first, (first + np.tile(np.arange(1, 11), 500)) % 500], axis=0)
+    evidence = Evidence(500, np.full(5000, 0.95), "probability", pairs)
+    assert len(set(Posterior().partition(evidence, Request(unconstrained(500))).labels)) == 1
+
+
+@pytest.mark.parametrize(("caution", "chance", "groups"), [(0, 0.7, 1), (0.2, 0.4, 12), (2, 0.7, 12)])
+def test_between_one_author_and_all_strangers_the_likelier_wins_unless_it_is_too_dear(
+    caution, chance, groups
+):
+    counts = np.r_[chance, np.zeros(10), 1 - chance]
+    evidence = Evidence(12, np.full(66, chance), "probability", author_counts=counts)
+    found = Posterior(caution).partition(evidence, Request(unconstrained(12)))
+    assert (len(set(found.labels)), found.author_range) == (groups, (1, 12))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_range_is_the_shortest_that_holds_nine_tenths(seed):
+    belief = np.random.default_rng(seed).dirichlet(np.full(1 + seed, 0.3))
+    runs = [(low, high) for low in range(1, seed + 2) for high in range(low, seed + 2)]
+    held = {(low, high): belief[low - 1 : high].sum() for low, high in runs}
+    enough = [run for run in runs if held[run] >= 0.9]
+    assert shortest_range(belief) == min(enough, key=lambda run: (run[1] - run[0], -held[run]))

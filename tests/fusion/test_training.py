@@ -1,0 +1,135 @@
+import json
+import random
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from invented import invented_texts, write_texts
+
+import samehand
+from samehand.core.knowledge import EXPECTATIONS
+from samehand.corpus import ReadOptions
+from samehand.partition import Request
+from samehand.runtime.run import Run
+from samehand.scoring.fusion import candidates, inference, network
+from samehand.scoring.fusion.comparison import Comparison
+from samehand.scoring.fusion.graph import Graph
+from samehand.scoring.fusion.model import load_model
+from samehand.training import examples
+from samehand.training.adapting import hold_out
+from samehand.training.problems import Library, Pool, Text
+from samehand.training.shapes import draw_sizes
+from samehand.training.sources import read_pools
+
+TEXTS = invented_texts([4, 4, 3, 1], words=60)[0]
+needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs PyTorch: make neural")
+
+
+@pytest.fixture(scope="module")
+def drawn():
+    texts = invented_texts([20] * 30, words=50)[0]
+    library = Library(
+        [Pool("invented", "", [[[Text(t)] for t in texts[a : a + 20]] for a in range(0, 600, 20)])]
+    )
+    return [example for seed in range(30) for example in examples.draw_example(library, seed)]
+
+
+@pytest.mark.parametrize("shape", EXPECTATIONS)
+def test_every_shape_can_be_drawn_at_every_size(shape):
+    for texts in (2, 3, 5, 40, 1000):
+        sizes = draw_sizes(shape, texts, random.Random(texts))
+        assert sum(sizes) == texts and min(sizes) > 0
+
+
+def test_problems_keep_their_labels_and_neither_size_nor_length_gives_their_shape_away():
+    library = Library([Pool("invented", "", [[[Text(f"{a} " * 3000)]] * 300 for a in range(100, 450)])])
+    problems = [examples.draw_problem(library, random.Random(seed)) for seed in range(200)]
+    problems = [problem for problem, _ in filter(None, problems) if problem.shape]
+    for problem in problems:
+        names = [max(text.split(), key=len) for text in problem.texts[: len(problem.authors)]]
+        assert (
+            len(set(names)) == len(set(problem.authors)) == len(set(zip(names, problem.authors, strict=True)))
+        )
+    shapes = [EXPECTATIONS.index(problem.shape) for problem in problems]
+    for clue in ([len(p.authors) for p in problems], [len(p.texts[0]) for p in problems]):
+        assert abs(np.corrcoef(np.log(clue), shapes)[0, 1]) < 3 / np.sqrt(len(problems))
+
+
+@needs_torch
+@pytest.mark.parametrize("tiles", [True, False])
+def test_the_network_gives_the_same_in_training_as_in_use(drawn, tiles):
+    import torch
+
+    from samehand.training import batches
+
+    weights, two = load_model(None), sorted(drawn, key=lambda example: abs(len(example.authors) - 15))[:2]
+    batch = batches.collate(two, [1, 1], weights["prior"], random.Random(0))
+    batch["tiles"] *= tiles
+
+    def log_odds(w, graph, table):
+        texts = network.encode_texts(w, graph, table("text inputs"))
+        terms, states = network.encode_pairs(w, table("pair inputs"), sum(graph.ends(texts, slice(None))))
+        told = network.Told(0, table("told pairs"), table("told texts"))
+        return network.infer(w, graph, texts, states, terms.sum(1)[:, None], told).log_odds[-1]
+
+    tables = {name: batch[name].float() for name in ("told pairs", "told texts")}
+    tables["pair inputs"] = batch["pair inputs"] / examples.STEPS_PER_UNIT
+    tables["text inputs"] = torch.nn.functional.pad(batch["text inputs"].float(), (0, 1))
+    together = log_odds({k: torch.tensor(v) for k, v in weights.items()}, batches.Graph(batch), tables.get)
+    size, pairs = len(two[0].authors), len(two[0].keys)
+    graph = Graph(size, *candidates.as_pairs(two[0].keys))
+    alone = log_odds(weights, graph, lambda name: tables[name][: size if "text" in name else pairs].numpy())
+    np.testing.assert_allclose(together[:pairs], alone, atol=0.01)
+
+
+@needs_torch
+def test_descent_from_nothing_learns_to_tell_writers_apart(drawn, monkeypatch):
+    from samehand.core.constraints import Constraints
+    from samehand.scoring.fusion.counting import count_texts
+    from samehand.training import descent, shapes
+
+    monkeypatch.setattr(shapes, "LARGEST_DOUBLING", 4)
+    monkeypatch.setattr(descent, "PAIRS_IN_BATCH", 300)
+    small = [example for example in drawn if len(example.authors) <= 32]
+    weights = descent.descend(descent.first_weights(0), small, [], steps=25, seed=0, loaders=0, rate=0.02)
+    texts, authors = invented_texts([4] * 5, words=50, seed=1)
+    [found] = inference.encode(weights, Comparison(count_texts(texts, 9999, Run()), 20, Run()), True, Run())
+    log_odds = inference.infer(weights, found, Request(Constraints.close(authors))).log_odds
+    same = np.equal(*(np.array(authors)[end] for end in candidates.as_pairs(found.keys)))
+    assert np.mean(log_odds[same][:, None] > log_odds[~same]) > 0.9
+
+
+def test_held_out_authors_share_no_text_with_the_rest(data):
+    kept, held = hold_out(read_pools(data / "pan17-train", ReadOptions()), seed=0)
+    seen, unseen = ({work[0] for p in pools for own in p.authors for work in own} for pools in (kept, held))
+    assert seen and unseen and seen.isdisjoint(unseen)
+
+
+def test_train_reports_and_its_model_is_used(samehand_command, tmp_path):
+    texts, authors = invented_texts([8] * 18, words=80, seed=3)
+    for author in set(authors):
+        write_texts(tmp_path / "labelled" / f"writer{author}", texts[8 * author : 8 * author + 8])
+    model = tmp_path / "model.json"
+    card = json.loads(
+        samehand_command("train", tmp_path / "labelled", "-o", model, "--problems", 80, "--json").stdout
+    )
+    assert set(card["held_out"]) == {"yours", "shipped"}
+    assert card["held_out"]["yours"]["map"] > 0.9
+    assert json.loads(model.read_bytes())["format_version"] == 2
+    assert "writer" not in model.read_text()
+
+    own = samehand.cluster(TEXTS, model=model, authors=4)
+    assert own.clusters[2:] == [[8, 9, 10], [11]]
+    assert own.links() != samehand.cluster(TEXTS, authors=4).links()
+
+
+def test_train_refuses_what_it_cannot_use_or_replace(samehand_command, tmp_path):
+    folder = write_texts(tmp_path / "texts", TEXTS)
+    assert "who wrote" in samehand_command("train", folder, "-o", tmp_path / "m.json", status=2).stderr
+    assert (
+        "at least 6 authors"
+        in samehand_command("train", tmp_path, "-o", tmp_path / "m.json", status=2).stderr
+    )
+    assert (
+        "not be replaced" in samehand_command("train", folder, "-o", folder / "text000.txt", status=2).stderr
+    )
