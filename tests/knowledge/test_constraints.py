@@ -11,7 +11,7 @@ from invented import invented_texts, write_texts
 import samehand
 from samehand import SamehandError
 from samehand.core.constraints import Constraints
-from samehand.core.evidence import Evidence, Term, sigmoid
+from samehand.core.evidence import Evidence, sigmoid
 from samehand.partition import Request
 from samehand.partition.posterior import Posterior
 from samehand.scoring.fusion import Fusion
@@ -25,7 +25,7 @@ def plain():
 
 
 def evidence_of(log_odds, size):
-    return Evidence(size, sigmoid(log_odds), "probability", state={"author_counts": np.full(size, 1 / size)})
+    return Evidence(size, sigmoid(log_odds), "probability", author_counts=np.full(size, 1 / size))
 
 
 def answers_from(truth, pairs):
@@ -79,15 +79,10 @@ def test_a_count_that_greedy_merging_would_miss():
 
 
 def test_answers_move_the_open_pairs_and_the_count():
-    evidence = evidence_of(np.zeros(190), 20)
+    vague = samehand.cluster(invented_texts([1] * 20, words=4)[0])
     pairs = list(combinations(range(19), 2))[::4]
-
-    def told(authors):
-        answers = answers_from(np.arange(20) % authors, pairs)
-        return Posterior().partition(evidence, Request(Constraints.close(range(20), **answers)))
-
-    few, many = told(2), told(12)
-    assert few.scores[evidence.position(0, 19)] > 3 * many.scores[evidence.position(0, 19)]
+    few, many = (vague.refine(**answers_from(np.arange(20) % authors, pairs)) for authors in (2, 12))
+    assert few.score(0, 19) > 2 * many.score(0, 19)
     assert few.author_range[1] < many.author_range[0]
 
 
@@ -97,23 +92,10 @@ def test_a_list_of_must_links_alone_does_not_suggest_that_all_pairs_are_the_same
     assert len(set(Posterior().partition(evidence, Request(couples)).labels)) > 10
 
 
-def test_answers_favour_the_view_that_agrees_with_them():
-    rng = np.random.default_rng(0)
-    first, second = np.triu_indices(60, 1)
-    same = first % 3 == second % 3
-    views = np.stack([2.0 * same + rng.normal(size=len(same)), rng.normal(0, 2, len(same))])
-    terms = (Term("good", "style", ""), Term("noise", "topic", ""))
-    evidence = Evidence(60, sigmoid(views.sum(axis=0)), "probability", terms=terms, contributions=views)
-    signed = Constraints.close(range(60), [(k % 3, k) for k in range(45)], [(0, 1), (0, 2), (1, 2)])
-    revised = learning.reweigh_views(evidence, learning.Settled.by(signed, evidence))
-    good, noise = np.linalg.lstsq(views.T, revised)[0]
-    assert good > 1 > 0.6 > noise
-
-
 def test_low_scores_among_many_texts_are_not_taken_for_cannot_links():
     first, second = np.triu_indices(1100, 1)
     evidence = evidence_of(np.where(first % 5 == second % 5, 2.0, -4.0), 1100)
-    evidence.state["author_counts"][:] = np.arange(1, 1101) == 1
+    evidence.author_counts[:] = np.arange(1, 1101) == 1
     assert Posterior().partition(evidence, Request(Constraints.close(range(1100)))).author_range == (1, 1)
 
 

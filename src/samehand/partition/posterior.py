@@ -41,9 +41,19 @@ class Posterior(Partitioner):
         return Grouping(
             labels=labels[blocks],
             scores=None if scores is evidence.scores else scores,
-            alone=None if evidence.alone is None else evidence.alone * (sizes[blocks] == 1),
+            alone=None if evidence.alone is None else _alone(evidence.alone, constraints)[blocks],
             author_range=None if belief is None else shortest_range(belief),
         )
+
+
+def _alone(chances: Floats, constraints: Constraints) -> Floats:
+    """For each block. The answers settle it for those that they join, or part from all others."""
+    count, sizes = constraints.block_count, np.bincount(constraints.blocks)
+    refused = constraints.refused[~constraints.is_named[constraints.refused].all(axis=1)]
+    parted = np.bincount(refused.ravel(), minlength=count) + constraints.is_named * (
+        len(constraints.named) - 1
+    )
+    return np.where(parted == count - 1, 1, np.bincount(constraints.blocks, chances)) * (sizes == 1)
 
 
 def _possible_counts(belief: Floats | None, request: Request) -> Floats | None:

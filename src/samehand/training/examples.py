@@ -19,6 +19,8 @@ from samehand.training.problems import BOOK_LENGTHS, Library, Problem
 from samehand.training.shapes import deal, draw_shape, draw_sizes, log_uniform
 
 STEPS_PER_UNIT = 14  # a pair's inputs are kept as bytes, in steps this fine
+LARGE_TRIES = 40
+MOST_FROM_FEW = 1500  # texts; no corpus has more by a few people, so many prolific ones stand in
 SHARE_SIGNED, SHARE_ANSWERED = 0.2, 0.12
 
 
@@ -67,9 +69,13 @@ def draw_example(library: Library, seed: int) -> list[Example]:
 def draw_searched(library: Library, w: Weights, searches: int, size: int, seed: int) -> list[Example]:
     """A large problem, after each of the first searches that this network leads to."""
     rng, run = random.Random(seed), Run(jobs=1)
-    for _ in range(12):  # few corpora can fill a large problem, so here the shape may have to yield
-        sizes = draw_sizes(shape := draw_shape(rng), size, rng)
-        if shape == "few" and size > 1500:
+    shape = draw_shape(rng)
+    for attempt in range(
+        1, 10 * LARGE_TRIES
+    ):  # few corpora can fill a large problem: the shape may have to yield
+        shape = shape if attempt % LARGE_TRIES else draw_shape(rng)
+        sizes = draw_sizes(shape, size, rng)
+        if shape == "few" and size > MOST_FROM_FEW:
             sizes = deal(size, partial(rng.randint, rng.randint(4, 14), 20))
         if problem := library.fill(shape, sizes, [1] * rng.choice((0, 0, 0, 30)), rng):
             break
