@@ -60,6 +60,10 @@ def test_too_few_signatures_are_refused():
         samehand.validate(TEXTS, known={0: "A", 4: "B"})
 
 
+def test_one_author_alone_gets_a_warning():
+    assert any("one author" in w for w in samehand.validate(TEXTS, known={0: "A", 1: "A"}).warnings)
+
+
 def test_the_command_prints_and_writes_the_same(tmp_path):
     for number, name in KNOWN.items():
         (tmp_path / f"{name}_{number}.txt").write_text(TEXTS[number])

@@ -49,6 +49,7 @@ def test_one_novel_is_one_group_unless_more_authors_are_asked_for():
     corpus = samehand.read([NOVELS["novel0"]], split=200)
     result = samehand.cluster(corpus)
     assert len(result.clusters) == 1 and all(0.9 < sure < 1 for sure in result.confidence)
+    assert len(samehand.cluster(corpus, min_probability=0.999).clusters) == len(corpus)
     assert len(samehand.cluster(corpus, authors=2).clusters) == 2
 
 

@@ -54,6 +54,9 @@ def cross_validate(
 
     works = sorted(analysis.scored.tolist(), key=known.__getitem__)  # so that folds part an author's works
     counts = _check_enough([known[work] for work in works])
+    if len(counts) == 1:
+        alone = "There is one author, so this cannot show how often a work goes to the wrong one. Add others."
+        analysis = replace(analysis, collection_warnings=(*analysis.collection_warnings, alone))
     most = int(np.clip(WORK // len(works), *FOLDS))
     own = _deal([work for work in works if counts[known[work]] > 1], most)
     names = _deal(list(counts), most) if len(counts) > 1 and not closed else []

@@ -54,7 +54,7 @@ def check_signatures(evidence: Evidence, author_of: Ints) -> Fits | None:
     Most signatures are taken to be true, so the collection itself shows how well a true one fits.
     """
     checked = np.append(np.bincount(author_of + 1)[1:], 0)[author_of] > 1
-    if np.count_nonzero(checked) < FEWEST_TO_CHECK:
+    if np.count_nonzero(checked) < FEWEST_TO_CHECK or not len(evidence.scores):
         return None
     own, rival, rival_fit = _fits(evidence, author_of)
     own = np.where(checked, np.nan_to_num(own), np.nan)  # no listed pair is no better than a stranger's

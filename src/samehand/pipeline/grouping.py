@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from samehand.core.analysis import Analysis
+from samehand.core.analysis import ONE_HAND, Analysis
 from samehand.core.arrays import renumber
 from samehand.core.constraints import Constraints
 from samehand.core.errors import SamehandError
@@ -79,8 +79,9 @@ def _follow_works(analysis: Analysis, method: Method) -> Grouping:
         grouping = _partition(replace(analysis, evidence=inherited), method)
         return replace(grouping, scores=scores if grouping.scores is None else grouping.scores)
     verdicts, whole = analysis.constraints.select(analysis.scored).verdicts(first, second), works.analysis
+    is_sure_enough = (analysis.knowledge.min_probability or 0) <= ONE_HAND
     return Grouping(
-        whole.labels[works.of_row],
+        whole.labels[works.of_row] if is_sure_enough else analysis.constraints.blocks[analysis.scored],
         np.where(verdicts == 0, scores, verdicts > 0),
         author_range=whole.grouping.author_range,
     )

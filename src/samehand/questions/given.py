@@ -22,6 +22,7 @@ VERDICTS: dict[str, bool | None] = {
     **dict.fromkeys(("cannot-link", "cannot_link"), False),
     **dict.fromkeys(("unsure", "?", ""), None),
 }
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".xlsx", ".ods", ".parquet")
 AUTHOR_COLUMNS = ("author", "authorid", "authorname", "writer")
 
 
@@ -161,7 +162,7 @@ def column(corpus: Corpus, name: str, flag: str) -> list[str]:
 
 
 def signed_by(known: Any) -> dict[str, Any]:
-    """Python's `known=` as arguments for Given. A string is a column's name, as for `group_by`."""
+    """Python's `known=` as arguments for Given. A string is a column's name, unless it is a table's."""
     if isinstance(known, str):
         return (
             {"known": user_path(known)}
