@@ -108,7 +108,7 @@ def test_copies_are_pointed_out(result):
     other = samehand.cluster([*TEXTS, TEXTS[0], TEXTS[7][:-40].upper() + " and a new ending"])
     assert any("identical: 0 = 18" in warning for warning in other.warnings)
     assert any("near duplicates: 7 ~ 19" in warning for warning in other.warnings)
-    assert adjusted_rand_score(other.labels[:18], AUTHORS) == 1
+    assert adjusted_rand_score(other.labels, [*result.labels, *result.labels[[0, 7]]]) == 1
     assert not any("Copying" in warning for warning in result.warnings)
 
 

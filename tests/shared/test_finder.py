@@ -123,6 +123,12 @@ def test_several_edited_copies_are_one_set():
     assert [sorted(copies) for copies in find_shared([*drafts, *TEXTS[1:]]).copies] == [[0, 1, 2, 3]]
 
 
+@pytest.mark.parametrize("flatten", [str.upper, str.lower])
+def test_a_copy_that_lost_its_case_does_not_stand_for_the_original(flatten):
+    original = TEXTS[0].title()
+    assert find_shared([flatten(original[:-40]), original]).copies == ((1, 0),)
+
+
 def test_a_flood_of_form_letters_is_one_set():
     names = invented_texts([500], words=3, seed=1)[0]
     shared = find_shared([*TEXTS[1:], *(f"{TEXTS[0]} {name} {n}" for n, name in enumerate(names))])

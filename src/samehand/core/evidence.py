@@ -13,6 +13,8 @@ from samehand.core.arrays import Array, Floats, Ints
 ScoreKind = Literal["probability", "similarity"]
 TermKind = Literal["style", "topic", "collection", "answers"]
 
+LOWEST_LOG_ODDS = -80  # the exponential of a little more overflows a 32-bit float
+
 
 @dataclass(frozen=True)
 class Term:
@@ -109,18 +111,4 @@ def logit(probability: Floats) -> Floats:
 
 
 def sigmoid(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-np.maximum(log_odds, -80)))
-
-
-def shift_to_share(log_odds: Floats, share: float) -> float:
-    """What to add to all log-odds so that their mean probability is `share`."""
-    share = min(max(share, 1e-7), 1 - 1e-7)
-    sample = log_odds[:: 1 + len(log_odds) // 50_000].astype(float)
-    shift = float(logit(np.array(share)) - sample.mean())
-    for _ in range(30):
-        probabilities = sigmoid(sample + shift)
-        step = (share - probabilities.mean()) / max(np.mean(probabilities * (1 - probabilities)), 1e-12)
-        shift += float(np.clip(step, -2, 2))
-        if abs(step) < 1e-3:
-            break
-    return shift
+    return 1 / (1 + np.exp(-np.maximum(log_odds, LOWEST_LOG_ODDS)))

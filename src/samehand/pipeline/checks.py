@@ -58,9 +58,8 @@ def check_answers(analysis: Analysis, method: Method) -> None:
     if not method.partitioner.takes_authors:
         raise SamehandError(f"{who} cannot be given the number of authors. Leave that option out.")
     # The user may not know of the copies and quotations, and so may count an author for each.
-    usable = np.unique([*analysis.scored.tolist(), *analysis.shared.originals, *analysis.shared.cuts]).astype(
-        int
-    )
+    shared = analysis.shared
+    usable = np.array(sorted({*analysis.scored.tolist(), *shared.originals, *shared.cuts}), dtype=int)
     constraints = analysis.knowledge.constraints(analysis.corpus).select(usable)
     if not isinstance(authors, int | np.integer) or not 1 <= authors <= constraints.block_count:
         raise SamehandError(

@@ -4,9 +4,11 @@ import numpy as np
 
 from samehand.core.analysis import Analysis
 from samehand.core.arrays import Floats, Ints, z_scores
-from samehand.core.evidence import shift_to_share, sigmoid
+from samehand.core.evidence import logit, sigmoid
 
 LEANING = 1.5  # favours pairs a little above even odds, since a "yes" settles more than a "no"
+SAMPLED_PAIRS = 50_000  # enough to find a mean
+RARE = 1e-7  # keeps a share from 0 and 1, which have no log-odds
 
 
 def next_question(analysis: Analysis) -> tuple[int, int] | None:
@@ -52,5 +54,21 @@ def _open_pairs(analysis: Analysis, askable: bool = True) -> tuple[Ints, Ints, F
         # Stand-ins for probabilities, as high on average as the groups imply.
         z = 2 * z_scores(chances)
         share = np.mean(analysis.labels[first] == analysis.labels[second])
-        chances = sigmoid(z + shift_to_share(z, float(share)))
+        chances = sigmoid(z + _shift_to_share(z, float(share)))
     return first, second, chances
+
+
+def _shift_to_share(log_odds: Floats, share: float) -> float:
+    """What to add to all log-odds so that their mean probability is `share`."""
+    from scipy.optimize import brentq
+
+    sample, share = (
+        log_odds[:: 1 + len(log_odds) // SAMPLED_PAIRS].astype(float),
+        np.clip(share, RARE, 1 - RARE),
+    )
+    middle = float(logit(np.array(share)))
+    return brentq(
+        lambda shift: sigmoid(sample + shift).mean() - share,
+        middle - sample.max() - 1,
+        middle - sample.min() + 1,
+    )

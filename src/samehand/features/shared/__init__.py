@@ -15,18 +15,19 @@ from samehand.features.shared.copies import find_originals
 from samehand.features.shared.passages import find_passages, shortest_passage
 from samehand.features.shared.shingles import index_shingles, keep_shared, owners_of, shingle
 
+OPENING = 300  # characters: enough sentences to show whether a text has both capitals and small letters
+
 
 def find_shared(texts: Sequence[str], reference: Sequence[str] = ()) -> SharedText:
     """Copies, and the passages in the texts that stand for them. The reference is numbered after the texts.
 
-    The shortest of a set stands for it, as what was added to a copy may be by anyone; but no reference
-    text stands for another kind. Only the choice among identical texts depends on their order.
+    No reference text stands for another kind. Only the choice among identical texts depends on their order.
     """
     every, equals = [*texts, *reference], defaultdict(list)
     for position, text in enumerate(every):
         if text:
             equals[order_key(text)].append(position)
-    order = sorted(equals, key=lambda key: (equals[key][0] >= len(texts), len(every[equals[key][0]]), key))
+    order = sorted(equals, key=lambda key: (equals[key][0] >= len(texts), _rank(every[equals[key][0]]), key))
     unique = [every[equals[key][0]] for key in order]
     keys, counts, letters = index_shingles(unique)
 
@@ -57,6 +58,12 @@ def without_shared(texts: Sequence[str]) -> list[str]:
     keys, _, letters = index_shingles(texts)
     shared = SharedText(passages=tuple(find_passages(texts, keys, shortest_passage(int(letters.sum())))))
     return [shared.own_words(position, text) for position, text in enumerate(texts)]
+
+
+def _rank(text: str) -> tuple[bool, int]:
+    """The lowest stands for its copies: one case may mean lost style, and what was added may be anyone's."""
+    opening = text[:OPENING]
+    return opening.isupper() or opening.islower(), len(text)
 
 
 def _sources(texts: Sequence[str], passages: Sequence[Passage]) -> set[int]:
