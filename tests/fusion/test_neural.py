@@ -29,6 +29,18 @@ def test_a_missing_model_is_named(tmp_path):
 
 
 @needs_extra
+def test_a_model_that_reads_no_text_is_named(tmp_path):
+    import transformers
+
+    (tmp_path / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na")
+    transformers.BertTokenizer.from_pretrained(tmp_path).save_pretrained(tmp_path)
+    sizes = {"hidden_size": 4, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 4}
+    transformers.ViTModel(transformers.ViTConfig(**sizes)).save_pretrained(tmp_path)
+    with pytest.raises(samehand.SamehandError, match="not a model that turns text into vectors"):
+        encoder.Encoder(str(tmp_path))
+
+
+@needs_extra
 def test_the_end_of_a_long_text_counts(small):
     start = "The committee met on a Tuesday and talked about the budget. " * 60
     sea, ocean, cake = small.embed(

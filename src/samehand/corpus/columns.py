@@ -32,7 +32,8 @@ _LEADS = 2  # or this many, if it also has a usual name for them
 _PHRASE = 25  # characters in the mean cell; shorter ones are labels
 _PARAGRAPH = 80  # and longer ones are prose, not titles
 _LONGEST_ID = 300  # characters; a path fits
-_SAMPLED_CELLS = 2000
+_SAMPLED_CELLS = 2000  # enough for a steady mean
+MOST_LISTED = 30  # columns in a message; a survey has about as many
 
 
 class WhichColumn(Unreadable):
@@ -107,7 +108,7 @@ def id_column(table: Table, text: str | None) -> str | None:
 
 
 def listed(table: Table) -> str:
-    return f"Its columns are: {name_some(table.columns, 30)}"
+    return f"Its columns are: {name_some(table.columns, MOST_LISTED)}"
 
 
 def prose_columns(table: Table) -> list[str]:

@@ -5,11 +5,7 @@ import io
 import json
 import os
 import stat
-import struct
 import sys
-import zipfile
-import zlib
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -18,7 +14,7 @@ from typing import IO
 
 from samehand.core.errors import SamehandError, suggest
 from samehand.corpus import limits
-from samehand.corpus.accents import composed
+from samehand.corpus.file_names import as_id, distinct_names, member_name, printable
 from samehand.corpus.limits import Unreadable
 from samehand.corpus.source import PACKED, Source, check_member, open_zip, read_member
 from samehand.runtime.files import MANIFEST
@@ -27,8 +23,7 @@ SAVED_RESULT = (
     "it holds samehand's results, not texts. To put new texts beside those of a saved result, "
     "use 'samehand add' or 'samehand search'"
 )
-_UTF8_NAME = 0x800  # a flag of a zip's member
-_UNICODE_PATH = 0x7075  # Info-ZIP's extra field, beside a name in the packer's own code page
+_MODE_SHIFT = 16  # a member's Unix mode is the upper half of its attributes
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin")
 
 
@@ -46,7 +41,7 @@ class Finder(ExitStack):
 
     def find(self, inputs: Sequence[Path]) -> Iterator[Source]:
         paths = list({os.path.realpath(path): path for path in map(existing, inputs)}.values())
-        self.names = _distinct_names(paths)
+        self.names = distinct_names(paths)
         for path, name in zip(paths, self.names, strict=True):
             prefix = f"{name}/" if len(paths) > 1 else ""
             self._met_results = found = False
@@ -81,7 +76,7 @@ class Finder(ExitStack):
         return Source(name, len(data), partial(io.BytesIO, data), given=True)
 
     def _file(self, path: str, name: str, given: bool = False) -> Source:
-        size, label = 0, _printable(path)
+        size, label = 0, printable(path)
         with suppress(OSError), io.FileIO(path) as file:  # reading the source will name the cause
             size = os.fstat(file.fileno()).st_size
             if size <= limits.MIB:
@@ -109,11 +104,11 @@ class Finder(ExitStack):
                 self._met_results = True
                 self._passed_over |= {str(Path(folder, name)) for name in written}
         except OSError as error:
-            return self._skip(prefix or _printable(folder), f"it could not be opened ({error.strerror})")
+            return self._skip(prefix or printable(folder), f"it could not be opened ({error.strerror})")
         for entry in entries:
             if _is_litter(entry.name) or (entry.path in self._passed_over and entry.is_file()):
                 continue
-            name, path = prefix + _as_id(entry.name), entry.path
+            name, path = prefix + as_id(entry.name), entry.path
             target: os.DirEntry[str] | Path = entry
             if entry.is_symlink():
                 target = Path(path := os.path.realpath(path))
@@ -135,7 +130,7 @@ class Finder(ExitStack):
                 raise Unreadable(f"it is over the limit of {limits.ARCHIVE_DEPTH} nested archives. Unpack it")
             stream = source.opener() if depth == 1 else io.BytesIO(source.read(limits.LOADED_BYTES))
             archive = open_zip(self.enter_context(stream))
-            members = [(_member_name(member), member) for member in archive.infolist()]
+            members = [(member_name(member), member) for member in archive.infolist()]
             if depth == 1:
                 self._unpacked, self._packed = 0, source.size
             self._unpacked += sum(member.file_size for _, member in members)
@@ -156,7 +151,7 @@ class Finder(ExitStack):
             if path.endswith("/") or path in written or any(_is_litter(p) for p in parts if p != ".."):
                 continue
             try:
-                if ".." in parts or not parts[0] or stat.S_ISLNK(member.external_attr >> 16):
+                if ".." in parts or not parts[0] or stat.S_ISLNK(member.external_attr >> _MODE_SHIFT):
                     raise Unreadable("it is a link, or its path leads out of the archive")
                 check_member(member)
             except Unreadable as error:
@@ -171,16 +166,6 @@ def existing(path: Path) -> Path:
         beside = (entry.name for entry in path.parent.iterdir()) if path.parent.is_dir() else ()
         raise SamehandError(f"{path} does not exist.{suggest(path.name, beside) or ' Check the path.'}")
     return path
-
-
-def _distinct_names(paths: Sequence[Path]) -> list[str]:
-    """Each input's name, with as many of its parents as it takes to tell it from the others."""
-    parts = [("stdin",) if str(path) == "-" else Path(os.path.abspath(path)).parts[1:] for path in paths]  # noqa: PTH100
-    names = [own[-1:] for own in parts]
-    for length in range(2, max(map(len, parts), default=0) + 1):
-        counts = Counter(names)
-        names = [own[-length:] if counts[name] > 1 else name for own, name in zip(parts, names, strict=True)]
-    return [_as_id("/".join(name)) for name in names]
 
 
 def _is_archive(source: Source) -> bool:
@@ -201,33 +186,3 @@ def _written_by_samehand(manifest: bytes) -> list[str]:
         return [str(name) for name in json.loads(manifest)["files"]]
     except (ValueError, KeyError, TypeError, RecursionError):
         return []
-
-
-def _member_name(member: zipfile.ZipInfo) -> str:
-    name = member.orig_filename
-    if not member.flag_bits & _UTF8_NAME:
-        stored = name.encode("cp437")
-        with suppress(UnicodeError):  # macOS writes UTF-8 and does not say so
-            name = (_unicode_path(member.extra, stored) or stored).decode()
-    return _as_id(name.partition("\0")[0].replace("\\", "/").removeprefix("./"))
-
-
-def _unicode_path(extra: bytes, stored: bytes) -> bytes:
-    """It has a version and the stored name's checksum, which fails if a program renamed the member since."""
-    opening = struct.pack("<BL", 1, zlib.crc32(stored))
-    field = struct.Struct("<HH")
-    while len(extra) >= field.size:
-        kind, size = field.unpack_from(extra)
-        data, extra = extra[field.size : field.size + size], extra[field.size + size :]
-        if kind == _UNICODE_PATH and data.startswith(opening):
-            return data.removeprefix(opening)
-    return b""
-
-
-def _as_id(name: str) -> str:
-    """macOS stores accents apart from their letters, and nobody types them so."""
-    return composed(_printable(name))
-
-
-def _printable(name: str) -> str:
-    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")

@@ -13,7 +13,7 @@ from samehand.core.corpus import Corpus, DocumentId, storable
 from samehand.core.errors import SamehandError, name_some, suggest
 from samehand.core.knowledge import as_name, is_missing
 from samehand.core.paths import user_path
-from samehand.corpus.columns import names_text
+from samehand.corpus.columns import MOST_LISTED, names_text
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.reading import from_texts, read_corpus
 
@@ -58,7 +58,8 @@ def _from_pandas(table: Any, options: ReadOptions) -> Corpus:
         named = [name for name in cells if names_text(name) or len(cells) == 1]
         if options.text_column is None and len(named) != 1:
             raise SamehandError(
-                f"Say which column holds the texts, with text_column=. There are: {name_some(cells, 30)}."
+                f"Say which column holds the texts, with text_column=. "
+                f"There are: {name_some(cells, MOST_LISTED)}."
             )
         texts = _take(cells, named[0] if options.text_column is None else options.text_column)
         keys = keys if options.id_column is None else _take(cells, options.id_column)
@@ -70,7 +71,8 @@ def _from_pandas(table: Any, options: ReadOptions) -> Corpus:
 def _take(cells: dict[str, list[Any]], name: object) -> list[Any]:
     if str(name) not in cells:
         raise SamehandError(
-            f"There is no column '{name}'.{suggest(str(name), cells)} There are: {name_some(cells, 30)}."
+            f"There is no column '{name}'.{suggest(str(name), cells)} "
+            f"There are: {name_some(cells, MOST_LISTED)}."
         )
     return cells.pop(str(name))
 

@@ -53,6 +53,8 @@ def contradictions(analysis: Analysis) -> Iterator[str]:
         yield "knowledge"
     if evidence.contributions is not None and len(evidence.contributions) != len(evidence.terms):
         yield "evidence"
+    if analysis.seed < 0:
+        yield "seed"
     if span is not None and len(span) != 2:
         yield "author_range"
 

@@ -64,10 +64,15 @@ def _check_xlsx(parts: Mapping[str, bytes]) -> None:
         for cell in re.finditer(rb"<(?:\w+:)?c( [^<>]*)(?<!/)>\s*(?:<(?:\w+:)?v>(\d{1,9})<)?", sheet):
             if place := re.search(rb"""\br=["']([A-Z]{1,3})(\d{1,9})""", cell[1]):
                 rows = max(rows, int(place[2]))
-                columns = max(columns, sum((a - 64) * 26**n for n, a in enumerate(reversed(place[1]))))
+                columns = max(columns, _column_number(place[1]))
             if cell[2] and int(cell[2]) < len(shared) and re.search(rb"""\bt=["']s["']""", cell[1]):
                 size += shared[int(cell[2])]
         _check_sheet(rows * columns, size)
+
+
+def _column_number(letters: bytes) -> int:
+    """A is 1, Z is 26 and AA is 27."""
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _check_ods(parts: Mapping[str, bytes]) -> None:
