@@ -1,4 +1,4 @@
-"""How much samehand will read, and the error for a file that it will not. docs/input.md lists both."""
+"""How much samehand will read, and the error for a file that it will not. docs/reading.md lists them."""
 
 from samehand.core.errors import SamehandError
 
