@@ -60,10 +60,10 @@ def without_shared(texts: Sequence[str]) -> list[str]:
     return [shared.own_words(position, text) for position, text in enumerate(texts)]
 
 
-def _rank(text: str) -> tuple[bool, int]:
+def _rank(text: str) -> tuple[bool, bool, int]:
     """The lowest stands for its copies: one case may mean lost style, and what was added may be anyone's."""
     opening = text[:OPENING]
-    return opening.isupper() or opening.islower(), len(text)
+    return opening.isupper(), opening.islower(), len(text)
 
 
 def _sources(texts: Sequence[str], passages: Sequence[Passage]) -> set[int]:
