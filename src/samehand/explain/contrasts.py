@@ -99,7 +99,7 @@ class _Table:
         column[features] = np.arange(len(features))
         table = np.zeros((size, len(features) + 1), np.float32)
         rows = np.repeat(np.arange(size), np.diff(counts.rows))
-        table[rows, column[counts.features]] = counts.halves.sum(1)
+        table[rows, column[counts.features]] = counts.uses
         return features, table[:, :-1]
 
 

@@ -119,13 +119,29 @@ def _candidates(grams: Grams, pairs: Ints, term: Floats) -> _Candidates:
     return _Candidates(features, shares * term[:, None], spans, ranges)
 
 
-@kernel()
 def _leaders(
     rows: Ints, features: Ints, weights: Floats, means: Floats, telling: Array, pairs: Ints, alike: Array
 ) -> tuple[Ints, Floats]:
     """For each pair, the features with the largest shares of its likeness, or else of its unlikeness."""
-    leaders, shares = np.zeros((len(pairs), PER_VIEW), np.int64), np.zeros((len(pairs), PER_VIEW))
-    other = np.zeros(len(means))
+    found = np.zeros((len(pairs), PER_VIEW), np.int64), np.zeros((len(pairs), PER_VIEW))
+    _rank_parts(rows, features, weights, means, telling, pairs, alike, np.zeros(len(means)), *found)
+    return found
+
+
+@kernel(error_model="numpy")
+def _rank_parts(
+    rows: Ints,
+    features: Ints,
+    weights: Floats,
+    means: Floats,
+    telling: Array,
+    pairs: Ints,
+    alike: Array,
+    other: Floats,
+    leaders: Ints,
+    shares: Floats,
+) -> None:
+    """`other` is room for the other text's weights. A kernel that makes no arrays compiles faster."""
     for pair in range(len(pairs)):
         total = 1e-30
         for side in range(1 if alike[pair] else 2):
@@ -150,4 +166,3 @@ def _leaders(
                 other[features[entry]] = 0
         for rank in range(PER_VIEW):
             shares[pair, rank] /= total
-    return leaders, shares

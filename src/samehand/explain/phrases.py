@@ -21,7 +21,7 @@ from samehand.features.tokens import (
 )
 from samehand.features.views import View
 
-CONTEXT = 30  # characters on each side of an example
+CONTEXT = 30  # characters on each side of an example, so that it fits a line
 
 _STAND_INS = {
     LOWER: "word",
@@ -119,10 +119,16 @@ def _pattern(reading: Reading, start: int, stop: int) -> str:
 
 
 def _frame(reading: Reading, view: View, start: int, stop: int) -> str:
-    tokens = [token for token in _tokens(reading, start, stop) if token[0] != SPACE]
-    if view.stream is streams.short_word_frames:
-        tokens = [(kind, text, streams.is_long_word(kind, len(text))) for kind, text, _ in tokens]
-    names = [_NOUNS[kind] if hidden or kind == DIGITS else _mark_name(text) for kind, text, hidden in tokens]
+    def is_hidden(kind: int, text: str, at: int) -> bool:
+        if view.stream is streams.short_word_frames:
+            return bool(streams.is_long_word(kind, len(text)))
+        return kind >= LOWER and bool(reading.blanked[at])
+
+    names = [
+        _NOUNS[kind] if kind == DIGITS or is_hidden(kind, text, at) else _mark_name(text)
+        for kind, text, at in _tokens(reading, start, stop)
+        if kind != SPACE
+    ]
     if all(name.startswith("“") for name in names):
         return _quoted(reading.joined[start:stop])
     return ", then ".join(names)
@@ -158,12 +164,9 @@ def _mark(reading: Reading, start: int, stop: int) -> str:
     return name
 
 
-def _tokens(reading: Reading, start: int, stop: int) -> list[tuple[int, str, bool]]:
-    """Each token's kind and text, and whether the style views hide it."""
+def _tokens(reading: Reading, start: int, stop: int) -> list[tuple[int, str, int]]:
+    """Each token's kind, text and start."""
     tokens = reading.tokens
     first, last = np.searchsorted(tokens.starts, np.array([start, stop], dtype=tokens.starts.dtype))
     columns = (column[first:last].tolist() for column in (tokens.starts, tokens.lengths, tokens.kinds))
-    return [
-        (kind, reading.joined[place : place + length], kind >= LOWER and bool(reading.blanked[place]))
-        for place, length, kind in zip(*columns, strict=True)
-    ]
+    return [(kind, reading.joined[at : at + length], at) for at, length, kind in zip(*columns, strict=True)]

@@ -8,7 +8,7 @@ import numpy as np
 from samehand.core.arrays import Array, Ints
 from samehand.core.shared import Span
 from samehand.features import streams
-from samehand.features.grams import count_grams, number_grams
+from samehand.features.grams import number_grams, tally
 from samehand.features.sampling import MOST_CHARACTERS, SLICES, sample_text
 from samehand.features.tokens import HAN, LOWER, MARK, SPACE, tokenise
 from samehand.features.views import View
@@ -72,7 +72,7 @@ class Grams:
         self.view, self.tokens = view, reading.tokens
         self.stream = symbols, bounds, _ = view.stream(reading.tokens)
         self.numbers, self.count = number_grams(symbols, bounds, view.order)
-        self.counts = count_grams(symbols, bounds, view.order)
+        self.counts = tally(self.numbers, self.count, bounds)
 
     @cached_property
     def telling(self) -> Array:
@@ -129,12 +129,13 @@ def choose(spans: Ints, ranges: Ints, room: Ints, most: int) -> Array:
     covered = np.r_[0, np.cumsum(spans[:, 1] - spans[:, 0])][ranges]
     narrow = (covered[..., 1] - covered[..., 0]).sum(axis=2) <= MOST_COVERED * room[:, None]
     taken = np.full(spans.max(initial=0), -1, np.int32)
-    return _first_distinct(spans, np.ascontiguousarray(ranges * narrow[..., None, None]), taken, most)
+    chosen = np.zeros(ranges.shape[:2], dtype=bool)
+    _first_distinct(spans, np.ascontiguousarray(ranges * narrow[..., None, None]), taken, most, chosen)
+    return chosen
 
 
 @kernel()
-def _first_distinct(spans: Ints, ranges: Ints, taken: Ints, most: int) -> Array:
-    chosen = np.zeros((ranges.shape[0], ranges.shape[1]), np.bool_)
+def _first_distinct(spans: Ints, ranges: Ints, taken: Ints, most: int, chosen: Array) -> None:
     for row in range(ranges.shape[0]):
         count = 0
         for candidate in range(ranges.shape[1]):
@@ -156,4 +157,3 @@ def _first_distinct(spans: Ints, ranges: Ints, taken: Ints, most: int) -> Array:
             count += 1
             if count == most:
                 break
-    return chosen

@@ -11,17 +11,19 @@ from samehand.explain.phrases import describe, example
 from samehand.explain.places import Grams, choose
 from samehand.features import streams
 from samehand.features.measures import MEASURES
-from samehand.features.views import VIEWS
+from samehand.features.views import FUSED_VIEWS
 
-PER_VIEW = 8
-MOST = {"style": 6, "topic": 5}
+PER_VIEW = 8  # candidates: most overlap a stronger habit, and are dropped
+MOST = {"style": 6, "topic": 5}  # about what a reader takes in
 MOST_MEASURES = 3
+STEADY = 0.8  # the share of a group's texts in which a measure must lean the group's way
 LEAST_RATIO = 2.5  # of the group's rate to the others'
 PLAINER = 2  # of two ways to say one thing, the one about the mark itself reads better
 LEAST_EFFECT = 1.1  # of a measure, in standard deviations
 
-# Pieces of words and bare shapes are evidence too, but no reader would call them a habit.
-_UNREADABLE = (streams.characters, streams.masked, streams.shapes, streams.stems)
+# Pieces of words and bare shapes are evidence too, but no reader would call them a habit. The frequent words
+# are all among the short words or the vocabulary, which keep style apart from topic.
+_PASSED_OVER = (streams.characters, streams.shapes, streams.stems, streams.endings, streams.words)
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def find_traits(context: Context, groups: Sequence[int]) -> list[list[Trait]]:
 
 def _gram_traits(context: Context, owners: Ints, count: int, kind: str) -> list[list[Trait]]:
     reading = context.reading
-    views = [view for view in VIEWS if view.term.kind == kind and view.stream not in _UNREADABLE]
+    views = [view for view in FUSED_VIEWS if view.term.kind == kind and view.stream not in _PASSED_OVER]
     tables, ranges = [], []
     spans: list[Ints] = []
     for view in views:
@@ -91,7 +93,7 @@ def _gram_traits(context: Context, owners: Ints, count: int, kind: str) -> list[
 def _keenest(grams: Grams, owners: Ints, count: int, words: Ints) -> tuple[Ints, Floats]:
     """For each group, its most telling features; and for each: keyness, both rates, and texts that use it."""
     counts = grams.counts
-    uses = counts.halves.sum(axis=1)
+    uses = counts.uses
     owner = np.repeat(owners, np.diff(counts.rows))
     kept = (owner >= 0) & (counts.spread[counts.features] > 1)
     keys, inverse = np.unique(owner[kept] * grams.count + counts.features[kept], return_inverse=True)
@@ -133,7 +135,7 @@ def _measure_traits(context: Context, inside: Ints) -> list[Trait]:
     plain, z_scores = context.measures
     usual = z_scores[~inside].mean(axis=0)
     effect = z_scores[inside].mean(axis=0) - usual
-    steady = np.mean((z_scores[inside] - usual) * effect > 0, axis=0) >= 0.8
+    steady = np.mean((z_scores[inside] - usual) * effect > 0, axis=0) >= STEADY
     rates = plain[inside].mean(axis=0), plain[~inside].mean(axis=0)
     return [
         Trait(_measure_label(MEASURES[m], effect[m] > 0), "style", rates[0][m], rates[1][m], context.units[m])

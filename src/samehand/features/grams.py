@@ -7,27 +7,30 @@ import numpy as np
 from samehand.core.arrays import Array, Floats, Ints
 from samehand.runtime.jit import kernel
 
+ROOM = 1.3  # slots of the hash table for each symbol, at least, so that it never fills
+
 
 class Counts(NamedTuple):
     """A sparse table with a row for each text: row t is the entries `rows[t]:rows[t + 1]`."""
 
     rows: Ints
     features: Ints
-    halves: Array  # shape (entries, 2): occurrences in the text's first and second half
+    uses: Ints
     spread: Ints  # for each feature, the number of texts that have it
 
 
-@kernel()
 def number_grams(symbols: Array, bounds: Ints, order: int) -> tuple[Ints, int]:
     """Number the distinct n-grams from 0. Gives the number at each position, and how many there are.
 
     An n-gram that would run past the end of its text is -1.
     """
-    numbers = np.full(len(symbols), -1, np.int32)
-    bits = 4
-    while 1 << bits < 1.3 * len(symbols):
-        bits += 1
+    numbers, bits = np.full(len(symbols), -1, np.int32), max(4, int(ROOM * len(symbols)).bit_length())
     table = np.zeros((1 << bits, 2), np.uint32)  # a fingerprint, and the number plus one
+    return numbers, _number(symbols, bounds, order, bits, table, numbers)
+
+
+@kernel()
+def _number(symbols: Array, bounds: Ints, order: int, bits: int, table: Array, numbers: Ints) -> int:
     count = 0
     for text in range(len(bounds) - 1):
         for place in range(bounds[text], bounds[text + 1] - order + 1):
@@ -42,31 +45,22 @@ def number_grams(symbols: Array, bounds: Ints, order: int) -> tuple[Ints, int]:
                 count += 1
                 table[slot, 0], table[slot, 1] = fingerprint, count
             numbers[place] = table[slot, 1] - 1
-    return numbers, count
+    return count
 
 
-@kernel()
-def _tally(numbers: Ints, count: int, bounds: Ints) -> tuple[Ints, Ints, Array, Ints]:
-    rows = np.zeros(len(bounds), np.int64)
-    features, halves = np.empty(len(numbers), np.int32), np.zeros((len(numbers), 2), np.int32)
-    latest, spread = np.full(count, -1, np.int32), np.zeros(count, np.int32)
-    entries = 0
-    for text in range(len(bounds) - 1):
-        middle = (bounds[text] + bounds[text + 1]) // 2
-        for place in range(bounds[text], bounds[text + 1]):
-            feature = numbers[place]
-            if feature >= 0:
-                if latest[feature] < rows[text]:
-                    latest[feature], features[entries] = entries, feature
-                    spread[feature] += 1
-                    entries += 1
-                halves[latest[feature], np.int64(place >= middle)] += 1
-        rows[text + 1] = entries
-    return rows, features[:entries], halves[:entries], spread
+def tally(numbers: Ints, count: int, bounds: Ints) -> Counts:
+    """From what `number_grams` gives."""
+    firsts = np.arange(len(bounds), dtype=np.int64) * count
+    keys = np.sort((np.repeat(firsts[:-1], np.diff(bounds)) + numbers)[numbers >= 0])
+    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    rows = np.searchsorted(keys[starts], firsts)
+    features = (keys[starts] - np.repeat(firsts[:-1], np.diff(rows))).astype(np.int32)
+    spread = np.bincount(features, minlength=count).astype(np.int32)
+    return Counts(rows, features, np.diff(starts, append=len(keys)).astype(np.int32), spread)
 
 
 def count_grams(symbols: Array, bounds: Ints, order: int) -> Counts:
-    return Counts(*_tally(*number_grams(symbols, bounds, order), bounds))
+    return tally(*number_grams(symbols, bounds, order), bounds)
 
 
 def rarity_weights(counts: Counts, power: float) -> Floats:
@@ -78,9 +72,7 @@ def rarity_weights(counts: Counts, power: float) -> Floats:
 
 def unit_rows(counts: Counts, weights: Floats) -> Floats:
     """Each entry's value in its text's vector of length 1."""
-    values = weights.take(counts.features) * np.log1p(
-        counts.halves[:, 0] + counts.halves[:, 1], dtype=np.float32
-    )
+    values = weights.take(counts.features) * np.log1p(counts.uses, dtype=np.float32)
     sizes = np.diff(counts.rows)
     squares = np.bincount(np.repeat(np.arange(len(sizes)), sizes), values * values, len(sizes))
     return values * np.repeat((squares + 1e-20) ** -0.5, sizes).astype(np.float32)

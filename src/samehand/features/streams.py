@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from samehand.core.arrays import Array, Ints
-from samehand.features.grams import count_grams, number_grams
+from samehand.features.grams import number_grams, tally
 from samehand.features.tokens import CAPITAL, HAN, KATAKANA, LOWER, MARK, SPACE, UPPER, Tokens
 from samehand.runtime.jit import kernel
 
@@ -124,7 +124,7 @@ def _is_content(tokens: Tokens) -> Array:
     is_word = tokens.kinds >= LOWER
     symbols, bounds, _ = _keep(tokens, tokens.hashes, is_word)
     numbers, count = number_grams(symbols, bounds, 1)
-    merit = count_grams(symbols, bounds, 1).spread + 1 - 1 / np.bincount(numbers, minlength=count)
+    merit = tally(numbers, count, bounds).spread + 1 - 1 / np.bincount(numbers, minlength=count)
     least = max(2, COMMON_SHARE * (len(bounds) - 1), *np.sort(merit)[-COMMON_WORDS:][:1])
     is_word[is_word] = (merit < least).take(numbers)
     return is_word

@@ -94,7 +94,7 @@ def count_features(text: Sequence[str], works: Sequence[Sequence[str]], rows: In
     for stream, order, compared in FEATURES:
         symbols, bounds, _ = stream(tokens)
         counts = count_grams(symbols, bounds, order)
-        uses = counts.halves.sum(axis=1).astype(np.float32)
+        uses = counts.uses.astype(np.float32)
         table = sparse.csr_array((uses, counts.features, counts.rows), (len(owners), len(counts.spread)))
         table = table[:, _commonest(counts.spread, MOST_FEATURES)]
         means = (by_owner @ table.sqrt()).toarray()

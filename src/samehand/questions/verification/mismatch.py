@@ -71,7 +71,7 @@ def shorter_reference(name: str, texts: list[str], side: Side) -> list[str]:
 def _is_foreign(side: Side) -> bool:
     """By the share of the other reference authors who use each of a text's words. It needs no word list."""
     counts = count_grams(*streams.words_and_marks(tokenise(side.texts))[:2], 1)
-    uses = counts.halves.sum(axis=1)
+    uses = counts.uses
     people = np.arange(side.authors.max() + 1)
     users = (sparse.csr_array(people[:, None] == side.authors, dtype=float) @ as_table(counts, uses) > 0).sum(
         axis=0
