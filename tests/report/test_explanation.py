@@ -2,6 +2,7 @@ import math
 import random
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from invented import invented_texts
 from report.deletion import losses
 
 import samehand
+from samehand.core.evidence import sigmoid
 from samehand.corpus.cleaning import clean
 from samehand.explain import places
 from samehand.explain.explanation import explain
@@ -98,16 +100,22 @@ def test_copied_passages_are_found_and_flagged(letters):
     assert result.explain(A, B).flags == ()
 
 
-def test_a_link_that_rests_on_topic_is_flagged():
-    texts, _ = invented_texts([1] * 14, words=220)
-    rng = random.Random(1)
-    subject = ["".join(rng.choices("bcfjqvwxyz", k=rng.randint(6, 9))) for _ in range(40)]
-    for n in (0, 1):
-        texts[n] = " ".join(
-            rng.choice(subject) if rng.random() < 0.3 and w.isalpha() else w for w in texts[n].split()
-        )
-    found = samehand.cluster(texts, authors=7).explain(0, 1)
-    assert found.flags == ("topic",) and "mostly on topic" in str(found)
+@pytest.mark.parametrize(
+    ("style", "topic", "is_flagged"),
+    [(1, 4, True), (-1, 5, True), (3, 5, False), (1.5, 1, False), (-2, 1, False)],
+    ids=["weak style", "contrary style", "stands on style", "more style", "no link"],
+)
+def test_a_link_that_would_not_stand_without_topic_is_flagged(demo, style, topic, is_flagged):
+    """Every pair gets these terms and a prior of -2, so the model plays no part."""
+    analysis = demo._analysis
+    kinds = [term.kind for term in analysis.evidence.terms]
+    terms = np.zeros_like(analysis.evidence.contributions)
+    terms[[0, kinds.index("style"), kinds.index("topic")]] = [[-2], [style], [topic]]
+    scores = sigmoid(terms.sum(axis=0))
+    evidence = replace(analysis.evidence, contributions=terms, scores=scores)
+    analysis = replace(analysis, evidence=evidence, grouping=replace(analysis.grouping, scores=scores))
+    for found in (explain(analysis, 0, 1), explain(analysis, int(analysis.groups[0][0]))):
+        assert (found.flags == ("topic",)) == ("mostly on topic" in str(found)) == is_flagged
 
 
 def test_a_group_is_described_with_true_rates(demo, letters):

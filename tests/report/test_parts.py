@@ -105,8 +105,8 @@ def test_every_group_is_a_branch_of_the_tree(labels, seed):
         -(table + 9 * (labels == labels[:, None]))[above]
     )
     assert labels[tree.order[0]] == labels.min()
-    np.testing.assert_allclose(
-        tree.heights, dendrogram.mean_across(table[np.ix_(tree.order, tree.order)], tree.spans)
+    np.testing.assert_allclose(  # the linkage works in single precision
+        tree.heights, dendrogram.mean_across(table[np.ix_(tree.order, tree.order)], tree.spans), atol=1e-5
     )
 
 

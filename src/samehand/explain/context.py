@@ -11,7 +11,7 @@ from samehand.explain.habits import MEASURE_UNITS, measures
 from samehand.explain.places import Reading
 
 MOST_TEXTS = 2000  # beyond this, explanations work from a sample
-BACKGROUND = 500  # texts of that sample that are drawn at random, to show what is usual
+BACKGROUND = 300  # texts of that sample that are drawn at random, to show what is usual
 
 
 class Context:

@@ -4,6 +4,7 @@ import math
 
 from samehand.core.analysis import Analysis
 from samehand.core.errors import counted
+from samehand.diagnostics.shape import BELIEFS
 
 OVER_99 = 0.99001  # so that 0.99 itself, in any precision, is not
 
@@ -26,12 +27,6 @@ SUPPORT = (
     (10, "moderate"),
     (2, "weak"),
 )
-EXPECTED = {
-    "strangers": "most people have one {unit} each",
-    "several": "many people have a few {unit}s each",
-    "few": "a few people have many {unit}s each",
-    "one": "one person wrote all, or nearly all",
-}
 
 
 def percent(probability: float) -> str:
@@ -103,8 +98,10 @@ def expectation(analysis: Analysis) -> str:
     if analysis.evidence.kind != "probability":
         return ""
     if (expect := analysis.knowledge.expect) is not None:
-        belief = EXPECTED[expect].format(unit=unit(analysis))
-        return f"This expects that {belief} (--expect {expect}); strong evidence overrules that."
+        pooled = " An account counts as one text." * bool(analysis.knowledge.accounts)
+        return (
+            f"This expects that {BELIEFS[expect]} (--expect {expect}); strong evidence overrules it.{pooled}"
+        )
     if analysis.knowledge.authors is not None or len(analysis.knowledge.known) == len(analysis.corpus):
         return ""
     return "No expectation about the number of authors was given (--expect)."
