@@ -1,4 +1,4 @@
-"""Do the report's highlights carry the score? Needs $SAMEHAND_DATA. Prints the table in docs/report.md."""
+"""Do the report's highlights carry the score? Needs $SAMEHAND_DATA. docs/report.md gives the figures."""
 
 import random
 import sys

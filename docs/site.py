@@ -20,6 +20,7 @@ RETURNED = (
     "ratio.LikelihoodRatio",
     "stretches.Rolling",
     "accuracy.Validation",
+    "accuracy.Validation",
 )
 MARKER = "<!-- generated -->"
 
