@@ -23,7 +23,7 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
     for size in map(int, sys.argv[1:] or (30, 300, 2000, 25_000)):
         analysis = samehand.cluster({post["id"]: post["text"] for post in posts[:size]})._analysis
         start = time.process_time()
-        written = path.write_bytes(render_page(analysis))
+        megabytes = path.write_bytes(render_page(analysis)) / 1e6
         writing, page = time.process_time() - start, browser.new_page()
         tools = page.context.new_cdp_session(page)
         tools.send("Performance.enable", {"timeDomain": "threadTicks"})
@@ -35,7 +35,6 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
             page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
             metrics = tools.send("Performance.getMetrics")["metrics"]
             spent += [metric["value"] for metric in metrics if metric["name"] == "TaskDuration"]
-        print(
-            f"| {size:,} | {writing:.1f} s | {written / 1e6:.1f} MB | {spent[0]:.1f} s | {spent[1] - spent[0]:.2f} s |"
-        )
+        opening, searching = spent[0], spent[1] - spent[0]
+        print(f"| {size:,} | {writing:.1f} s | {megabytes:.1f} MB | {opening:.1f} s | {searching:.2f} s |")
         page.close()

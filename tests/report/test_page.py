@@ -171,6 +171,7 @@ def test_odd_collections(visit, texts, options, words):
     for address in ({"text": "0"}, {"group": "0"}, {"pair": "0", "and": str(len(texts) - 1)}, {"text": "?"}):
         go(page, **address)
         assert not {"NaN", "undefined", "null", "false"} & {*page.inner_text("#view").split()}
+        assert "without the texts" not in page.inner_text("#view")
 
 
 @pytest.mark.parametrize("method", ["delta", "logentropy", "singletons"])

@@ -7,6 +7,7 @@ import numpy as np
 
 from samehand.core.knowledge import NOBODY
 from samehand.core.printable import visible
+from samehand.corpus.withheld import Withheld
 from samehand.explain import passages, prose
 from samehand.explain.bootstrap import Bootstrap
 from samehand.explain.dendrogram import mean_across
@@ -43,7 +44,7 @@ def data_blocks(contents: Contents) -> Iterator[tuple[str, Any]]:
         "pictures",
         _pictures(contents.overview, contents.bootstrap) if contents.overview.is_drawable else None,
     )
-    if contents.context.has_texts:
+    if not isinstance(contents.analysis.corpus, Withheld):
         excerpts = _excerpts(contents)
         for number in range(-(-len(contents.positions) // TEXTS_IN_BLOCK)):
             yield f"texts-{number}", [text for _, text in zip(range(TEXTS_IN_BLOCK), excerpts, strict=False)]
@@ -60,7 +61,7 @@ def _result(contents: Contents) -> dict[str, Any]:
         "total": len(corpus),
         "scoredPairs": len(analysis.scores),
         "isSample": overview.is_sample,
-        "hasTexts": contents.context.has_texts,
+        "hasTexts": not isinstance(corpus, Withheld),
         "textsInBlock": TEXTS_IN_BLOCK,
         "words": {
             "scale": SCALE,
