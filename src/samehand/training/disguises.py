@@ -1,24 +1,48 @@
-"""Making problems mislead as real collections do: by shared subjects, and by one editor's typography."""
+"""Making problems mislead as real collections do: by shared subjects, a house style, one editor's marks."""
 
 import random
 import re
 from collections import defaultdict
+from collections.abc import Callable
 
-SHARE_WITH_SUBJECTS, SHARE_EDITED = 0.2, 0.12
+SHARE_WITH_SUBJECTS, SHARE_EDITED, SHARE_DILUTED = 0.2, 0.12, 0.15
+STRETCH = 160  # characters: about a sentence
 _MARKS = str.maketrans("“”„«»‘’–—", '"""""\'\'--')
 _SPACE_BEFORE, _REPEATS, _NO_SPACE_AFTER = map(
     re.compile, (r" +(?=[,.;:!? ])", r"([,.!?-])\1+", r",(?=[^\W\d])")
 )
 
 
-def disguise(texts: list[str], authors: list[int], donors: list[str], rng: random.Random) -> list[str]:
-    """`donors` are other texts of the kind, from which subjects are taken."""
+def disguise(texts: list[str], authors: list[int], donor: Callable[[], str], rng: random.Random) -> list[str]:
+    """`donor` gives any text of the kind."""
+    if is_diluted := rng.random() < SHARE_DILUTED:
+        share = rng.uniform(0.25, 0.7)
+        texts = [_diluted(text, share, donor, rng) for text in texts]
     if rng.random() < SHARE_WITH_SUBJECTS:
-        texts = _with_subjects(texts, authors, donors, rng)
-    if rng.random() < SHARE_EDITED:
+        texts = _with_subjects(texts, authors, [donor() for _ in range(12)], rng)
+    if rng.random() < (0.6 if is_diluted else SHARE_EDITED):
         texts = [_edited(text) for text in texts]
         texts = [text.lower() for text in texts] if rng.random() < 0.15 else texts
     return texts
+
+
+def _diluted(text: str, share: float, donor: Callable[[], str], rng: random.Random) -> str:
+    """With a share of its stretches by anyone, so that authors differ as little as under a strict convention."""
+    parts, start = [], 0
+    while start < len(text):
+        stop = _boundary(text, start + STRETCH)
+        if rng.random() < share:
+            other = donor()
+            at = _boundary(other, rng.randrange(max(len(other) - STRETCH, 1)))
+            parts.append(other[at : _boundary(other, at + min(stop, len(text)) - start)])
+        else:
+            parts.append(text[start:stop])
+        start = stop
+    return "".join(parts).strip() or text
+
+
+def _boundary(text: str, place: int) -> int:
+    return max(text.find(" ", place, place + 20), place)
 
 
 def _edited(text: str) -> str:

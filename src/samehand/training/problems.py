@@ -6,7 +6,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -89,8 +89,7 @@ class Library:
                     _excerpt(t, length * rng.lognormvariate(0, spread), rng) for own in groups for t in own
                 ]
                 labels = np.repeat(np.arange(len(wanted)), wanted)
-                donors = [rng.choice(rng.choice(rng.choice(authors))).text for _ in range(12)]
-                texts = disguises.disguise(texts, labels.tolist(), donors, rng)
+                texts = disguises.disguise(texts, labels.tolist(), partial(_any_text, authors, rng), rng)
                 order = rng.sample(range(sum(sizes)), sum(sizes))
                 texts[: len(order)] = [texts[place] for place in order]
                 return Problem(texts, labels[order], shape, tuple(pool.source for pool in pools), unit)
@@ -126,6 +125,10 @@ class Library:
                     [p for p in alike if p.source != source and "/" not in p.source + source] if mixed else []
                 )
                 yield [pool, *rng.sample(others, min(len(others), 1))], None
+
+
+def _any_text(authors: Sequence[Author], rng: random.Random) -> str:
+    return rng.choice(rng.choice(rng.choice(authors))).text
 
 
 def _some_topics(pool: Pool, most_texts: int, rng: random.Random) -> set[str]:
