@@ -23,7 +23,7 @@ def print_summary(analysis: Analysis, output: Path | None) -> None:
     for lead in (asked := leads(analysis)):
         _print_lead(lead)
     out.print(headline(analysis), style=None if asked else "bold")
-    if analysis.knowledge.expect and (expected := expectation(analysis)):
+    if expected := expectation(analysis):
         out.print(expected)
     if analysis.corpus.skipped:
         out.print(f"{counted(len(analysis.corpus.skipped), 'file')} skipped.")

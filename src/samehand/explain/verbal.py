@@ -4,6 +4,7 @@ import math
 
 from samehand.core.analysis import Analysis
 from samehand.core.errors import counted
+from samehand.core.knowledge import EXPECTATIONS, SHAPE_PRIOR
 from samehand.diagnostics.shape import BELIEFS
 
 OVER_99 = 0.99001  # so that 0.99 itself, in any precision, is not
@@ -102,6 +103,7 @@ def expectation(analysis: Analysis) -> str:
         return (
             f"This expects that {BELIEFS[expect]} (--expect {expect}); strong evidence overrules it.{pooled}"
         )
-    if analysis.knowledge.authors is not None or len(analysis.knowledge.known) == len(analysis.corpus):
+    if analysis.knowledge.authors is not None or analysis.knowledge.known or analysis.evidence.shapes is None:
         return ""
-    return "No expectation about the number of authors was given (--expect)."
+    shares = ", ".join(f"{shape} {share:.0%}" for shape, share in zip(EXPECTATIONS, SHAPE_PRIOR, strict=True))
+    return f"Without --expect, the prior is broad: {shares}."

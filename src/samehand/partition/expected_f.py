@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samehand.core.arrays import Floats, Ints
+from samehand.core.arrays import Array, Floats, Ints
 from samehand.core.evidence import logit, sigmoid
 from samehand.partition.linkage import Tree
 
@@ -13,29 +13,28 @@ SHIFTS = np.array([-9, -5, -3, -2, -1, 0, 1, 2, 3, 5, 9])
 
 def best_count(tree: Tree, sizes: Ints, author_counts: Floats | None, caution: float) -> int:
     """The number of groups to cut into. `sizes` are the texts in each of the tree's items."""
-    sizes, chances = sizes[tree.order].astype(float), tree.heights.clip(1e-12, 1 - 1e-9)
-    doubt = expected_scores(tree.spans, sizes, chances)[1]
-    shifts, weights = np.zeros(1), np.ones(1)
+    log_odds = logit(tree.heights.clip(1e-12, 1 - 1e-9))
+
+    def scenario(shift: float) -> tuple[Floats, Floats, float]:
+        return expected_scores(tree.spans, sizes[tree.order].astype(float), sigmoid(log_odds + shift))
+
+    f, doubt, _ = scenario(0)
     if author_counts is not None:
-        implied = [expected_scores(tree.spans, sizes, sigmoid(logit(chances) + s))[2] for s in SHIFTS]
-        nearest = np.interp(-np.arange(1, len(author_counts) + 1), -np.array(implied), np.arange(len(SHIFTS)))
-        shifts, weights = SHIFTS, np.bincount(nearest.round().astype(int), author_counts, len(SHIFTS))
-    f = sum(
-        weight * expected_scores(tree.spans, sizes, sigmoid(logit(chances) + shift))[0]
-        for shift, weight in zip(shifts, weights, strict=True)
-    )
+        scores, _, implied = map(np.array, zip(*map(scenario, SHIFTS), strict=True))
+        nearest = np.interp(-np.arange(1, len(author_counts) + 1), -implied, np.arange(len(SHIFTS)))
+        f = np.bincount(nearest.round().astype(int), author_counts, len(SHIFTS)) @ scores
     allowed = 1 + np.count_nonzero(np.isfinite(tree.heights))
     return len(sizes) - int(np.argmax((f - caution * doubt)[:allowed]))
 
 
 def expected_scores(spans: Ints, sizes: Floats, chances: Floats) -> tuple[Floats, Floats, float]:
-    """After 0, 1, 2... merges: F, and the share of texts that are wrongly grouped. Also the number of authors.
+    """After 0, 1, 2... merges: F, and the share of texts wrongly grouped. Also the number of authors.
 
     Items are in the tree's order, and a pair has the chance of the merge that joins it.
     """
     start, middle, stop = spans.T
 
-    def sums(values: Floats) -> Floats:
+    def sums(values: Array) -> Floats:
         return np.concatenate([[0], np.cumsum(values)])
 
     before = sums(sizes)

@@ -41,7 +41,7 @@ def link_blocks(
 ) -> Tree:
     """The tree of the blocks, from the listed pairs of texts.
 
-    Merges that the constraints forbid come last, at -inf; so do those that no listed pair lifts above `least`.
+    Merges that the constraints forbid come last, at -inf; so do those that do not reach `least`.
     """
     blocks, (one, other) = constraints.blocks.astype(np.int32), constraints.refused.T.astype(np.int32)
     return _grow(

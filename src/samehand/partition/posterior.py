@@ -34,7 +34,7 @@ class Posterior(Partitioner):
             scores = np.where(verdicts == 0, scores, verdicts > 0)
         is_whole = request.authors is not None or evidence.pairs is None
         tree = link_blocks(constraints, first, second, scores, -np.inf if is_whole else LEAST_MERGE)
-        fewest = 1 + np.count_nonzero(np.isinf(tree.heights)) if constraints.separates else 1
+        fewest = 1 + int(np.isinf(tree.heights).sum()) if constraints.separates else 1
         belief = _possible_counts(evidence.author_counts, request)
         count = request.authors or best_count(tree, sizes, belief, self.caution)
         labels = tree.cut(count) if count >= fewest else _fewer(tree, fewest, count, evidence, constraints)

@@ -67,7 +67,7 @@ def check_signatures(evidence: Evidence, author_of: Ints) -> Fits | None:
         # Many true pairs are not listed, so a flag needs a rival as near as an author usually is.
         resembles &= rival_fit > math.sinh(usual)
         poor = own <= min(0, math.sinh(usual))
-        rate = float(np.sum(rival_fit[own > 0] > math.sinh(usual)) / max(np.sum(own > 0), 1))
+        rate = float(np.sum(rival_fit[own > 0] > math.sinh(usual)) / max(int(np.sum(own > 0)), 1))
         return Fits(own, np.where(resembles, rival, -1), poor & resembles, float(rate * poor.sum()))
     least = min(usual - STRAY * spread, math.asinh(LIKE_STRANGERS))
     rate = float(stdtr(len(scaled) / TEXTS_PER_DEGREE, (least - usual) / spread))

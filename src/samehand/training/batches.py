@@ -45,7 +45,7 @@ def collate(examples: Sequence[Example], weights: Sequence[float], prior: Floats
                 "example": np.full(size, number),
                 "place": place + np.arange(size),
                 "start": [start],
-                "facts": np.float32([[told.prior.item(), size, count, shape, weight]]),
+                "facts": np.array([[told.prior.item(), size, count, shape, weight]], np.float32),
                 "without topic": [rng.random() < SHARE_WITHOUT_TOPIC],
             }
         )

@@ -42,7 +42,7 @@ def first_weights(seed: int) -> dict[str, Floats]:
         layer[-1] = 0
         weights[name] = (layer * (0.05 if name == "weights" else 1)).astype(np.float32)
     return weights | {
-        "meaning": np.float32([[MEANING]]),
+        "meaning": np.full((1, 1), MEANING, np.float32),
         "prior": prior_table(),
         "term of input": np.eye(len(TERMS), dtype=np.float32)[TERM_OF_PAIR_INPUT],
     }
@@ -161,14 +161,14 @@ def _loss(w: dict[str, Tensor], batch: dict, style_pairs: Tensor, style_texts: T
 
     true = (totals(same) + 0.1) / (totals(torch.ones_like(same)) + 0.2)
     *earlier, last = inferred.log_odds
-    # Where few pairs are in doubt, each counts for more. Going by the truth here would bias the probabilities.
+    # Where few pairs are in doubt, each counts for more. Going by the truth would bias the probabilities.
     likely, pairs = last.detach()[:, 0].sigmoid(), totals(is_open) + 0.5
     scale = (4 * totals(likely * (1 - likely) * is_open) / pairs + 0.03) ** -0.5 * 0.6 / pairs
     alone_loss = binary_cross_entropy_with_logits(
         inferred.alone[:, 0], batch["alone"].float(), reduction="none"
     )
     losses = pair_loss(last) + 0.12 * sum(map(pair_loss, earlier))
-    # The terms must rank the pairs by themselves, given the share of true ones: they are the explanation.
+    # The terms are the explanation, so they must rank the pairs by themselves, given the true share.
     losses += (
         0.25 * pair_loss(evidence + true.logit()[of_pair, None]) + 0.1 * totals(alone_loss, of_text) / size
     )

@@ -27,7 +27,7 @@ def disguise(texts: list[str], authors: list[int], donor: Callable[[], str], rng
 
 
 def _diluted(text: str, share: float, donor: Callable[[], str], rng: random.Random) -> str:
-    """With a share of its stretches by anyone, so that authors differ as little as under a strict convention."""
+    """With a share of its stretches by anyone, so that authors differ as little as in a strict genre."""
     parts, start = [], 0
     while start < len(text):
         stop = _boundary(text, start + STRETCH)

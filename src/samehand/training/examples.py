@@ -136,7 +136,7 @@ def _some_signed(sizes: list[int], rng: random.Random) -> list[int]:
 
 def _constraints(authors: Ints, signed: Ints, keys: Ints, inputs: Array, rng: random.Random) -> Constraints:
     own = [np.flatnonzero(authors == author)[:count].tolist() for author, count in enumerate(signed) if count]
-    same, different = [(texts[0], text) for texts in own for text in texts[1:]], []
+    same, different = [(texts[0], text) for texts in own for text in texts[1:]], list[tuple[int, int]]()
     if not own and rng.random() < SHARE_ANSWERED:
         count = int(log_uniform(1, 2 + min(0.25 * len(keys), 3 * len(authors)), rng))
         # People answer about pairs at random, or about those that look alike.

@@ -25,7 +25,7 @@ BOOK_LENGTHS = (16_000, 100_000)
 PARTS_OF_WORK = 200
 MOST_CHARACTERS = 1_200_000  # in a problem with all pairs, to keep drawing quick
 
-# What one text is: a work, a stretch of one of a few works, several works joined as an account's are, or a book.
+# What one text is: a work, a stretch of one of a few works, several joined as an account's are, or a book.
 Unit = Literal["work", "part", "account", "book"]
 UNITS: dict[Unit, float] = {"work": 0.78, "part": 0.09, "account": 0.06, "book": 0.07}
 

@@ -18,9 +18,9 @@ from samehand.scoring.fusion.network import Weights
 from samehand.training.examples import Example, draw_example, draw_searched
 from samehand.training.problems import Library, Pool
 
-PROBLEMS, STEPS = 18_000, 3000
+PROBLEMS, STEPS = 20_600, 3000
 # Then it learns from the pairs that its own searches list: how many searches, problems, and further steps.
-LARGE_STAGES = ((1, 40, 250), (SEARCHES, 70, 700))
+LARGE_STAGES = ((1, 40, 250), (SEARCHES, 70, 700), (SEARCHES, 56, 750))
 LARGE_RATE = 1.2e-3  # gentler than at first, so that what was learnt on small problems stays
 
 _task: Callable[[int], list[Example]]  # forked workers inherit it, and with it all the texts
@@ -46,7 +46,7 @@ def seeds(purpose: str, count: int) -> list[int]:
 
 
 def large_sizes(count: int) -> list[int]:
-    """From just too many for all pairs up to the most that is fitted; the largest are dear, and so are few."""
+    """From just too many for all pairs up to the most that is fitted. The largest are dear, so few."""
     shares = np.linspace(0, 1, count) ** 2
     return (
         ((MOST_FOR_ALL_PAIRS + 1) ** (1 - shares) * (0.9 * FITTED_SIZE) ** shares)

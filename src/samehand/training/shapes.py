@@ -46,7 +46,7 @@ def log_uniform(least: float, most: float, rng: random.Random) -> float:
 
 
 def prior_table(draws: int = 400) -> Floats:
-    """The log-odds that a pair shares an author: a row for 2, 4, 8... texts, and a column for each shape and any."""
+    """The log-odds that a pair shares an author: rows for 2, 4, 8... texts; columns by shape, then any."""
     rng = random.Random(0)
 
     def share(shape: Expectation, texts: int) -> float:

@@ -130,7 +130,7 @@ def score_cases(tables: dict[Term, Floats], questioned: Side, known: Side, topic
     )
 
 
-def as_table(counts: Counts, values: Floats) -> sparse.csr_array:
+def as_table(counts: Counts, values: Floats | Ints) -> sparse.csr_array:
     return sparse.csr_array(
         (values, counts.features, counts.rows), (len(counts.rows) - 1, len(counts.spread))
     )

@@ -58,7 +58,7 @@ def propose(index: Index, labels: Ints, search: int, plenty: float, run: Run) ->
 
 def likely_groups(keys: Ints, scores: Floats, size: int) -> Ints:
     tree = link_blocks(Constraints.close(range(size)), *as_pairs(keys), scores, LIKELY)
-    return tree.cut(size - np.count_nonzero(tree.heights >= LIKELY))
+    return tree.cut(size - int(np.sum(tree.heights >= LIKELY)))
 
 
 def worth_keeping(keys: Ints, scores: Floats, size: int, plenty: float) -> Array:

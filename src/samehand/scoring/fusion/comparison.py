@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from samehand.core.arrays import Floats, Ints
+from samehand.core.arrays import Array, Floats, Ints
 from samehand.core.evidence import pair_position
 from samehand.features.measures import MEASURES, MEASURES_TERM
 from samehand.features.views import FUSED_VIEWS
 from samehand.runtime.run import Run
-from samehand.scoring.fusion.counting import Shard, join_view
+from samehand.scoring.fusion.counting import Counts
 from samehand.scoring.fusion.similarity import weigh_view
 
 MOST_FOR_ALL_PAIRS = 300  # texts; among more, a search picks the pairs
@@ -23,6 +22,7 @@ FITTED_SIZE = 25_000  # texts
 LARGEST_INPUT = 9.0
 
 TERMS = (*(view.term for view in FUSED_VIEWS), MEASURES_TERM)
+_LEAST_DEVIATIONS = np.array([0.003, 0.03, 0.02], np.float32)  # by form: noise must not be blown up
 _PAIR_FORMS, _TEXT_FORMS = 11, 10
 _VIEWS = np.arange(len(FUSED_VIEWS))
 TERM_OF_PAIR_INPUT = np.r_[np.tile(_VIEWS, _PAIR_FORMS), np.full(2 * len(MEASURES), len(_VIEWS))]
@@ -42,14 +42,14 @@ class Norms(NamedTuple):
 class Comparison:
     """The first `size` texts are the collection. Any others are its reference."""
 
-    def __init__(self, shards: Sequence[Shard], size: int, run: Run) -> None:
+    def __init__(self, counts: Counts, size: int, run: Run) -> None:
         self.size = size
-        self.halves = np.concatenate([shard.halves for shard in shards]).T.copy()
-        self.lengths = np.concatenate([shard.lengths for shard in shards])
-        self.measures, drift = np.concatenate([shard.measures for shard in shards]).transpose(1, 2, 0).copy()
+        self.halves = counts.halves.T.copy()
+        self.lengths = counts.lengths
+        self.measures, drift = counts.measures.transpose(1, 2, 0).copy()
         self.between = self.measures.var(axis=1, ddof=1, keepdims=True) + 1e-5
         self.within = (drift**2).mean(axis=1, keepdims=True) / 4 + 1e-5
-        self.views = [weigh_view(view, *join_view(shards)) for view in FUSED_VIEWS]
+        self.views = list(map(weigh_view, FUSED_VIEWS, counts.views))
         first, second = _sample_pairs(size, len(self.lengths))
         forms = self._forms(first, second, run)
         self._all_forms = forms if size <= MOST_FOR_ALL_PAIRS else None
@@ -80,7 +80,7 @@ class Comparison:
         return np.concatenate(inputs).clip(-LARGEST_INPUT, LARGEST_INPUT).T
 
     def _forms(self, first: Ints, second: Ints, run: Run) -> Floats:
-        """Shape (4, views, pairs). The last two set a pair's likeness beside that of each text's own halves."""
+        """Shape (4, views, pairs). The last two set a pair beside each text's own two halves."""
         forms = np.empty((4, len(self.views), len(first)), np.float32)
 
         def fill(view: int, _: Run) -> None:
@@ -96,10 +96,10 @@ class Comparison:
     def _describe(self, forms: Floats, first: Ints, second: Ints) -> tuple[Norms, Floats]:
         size, total = self.size, len(self.lengths)
         mean = forms[:3].mean(axis=2, keepdims=True)
-        deviation = forms[:3].std(axis=2, keepdims=True) + np.float32([0.003, 0.03, 0.02])[:, None, None]
+        deviation = forms[:3].std(axis=2, keepdims=True) + _LEAST_DEVIATIONS[:, None, None]
         own, mixed = second < size, (first < size) & (second >= size)
 
-        def by_text(values: Floats, wanted: Floats, doubt: float) -> Floats:
+        def by_text(values: Floats, wanted: Array, doubt: float) -> Floats:
             sums = [
                 np.bincount(first, v, total) + np.bincount(second, v, total)
                 for v in (wanted, values * wanted)
@@ -144,8 +144,8 @@ def _sample_pairs(size: int, total: int) -> tuple[Ints, Ints]:
         return first.copy(), second.copy()
     texts, steps = np.arange(size)[:, None], np.arange(1, PARTNERS + 1)
     partners = [(texts + steps) % size] + ([size + (texts + steps) % (total - size)] if total > size else [])
-    second = np.hstack(partners)
-    return np.repeat(texts, second.shape[1]), second.ravel()
+    others = np.hstack(partners)
+    return np.repeat(texts, others.size // size), others.ravel()
 
 
 def _tame(z: Floats) -> Floats:

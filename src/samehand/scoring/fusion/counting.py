@@ -15,7 +15,8 @@ from samehand.runtime.jit import kernel
 from samehand.runtime.run import Run
 
 SHARD = 400_000  # characters: the working arrays of one fit in the processor's cache
-MANY_TEXTS = 300  # with more, shards are worth a progress bar and a trip to another machine
+SHARDS_PER_JOB = 6  # counted before any is put away
+MANY_TEXTS = 300  # with more, shards are worth a trip to another machine
 GAP = "  "  # streams look up to two tokens past a text's ends, and must not see its neighbours
 
 # An entry is `feature << CODE_BITS | code`. Codes stand for counts: exactly up to 28, then in steps of 3.5%.
@@ -33,22 +34,35 @@ class Rows(NamedTuple):
     entries: Array
 
 
-class Shard(NamedTuple):
+class Counts(NamedTuple):
     views: list[Rows]
     halves: Floats  # for each text and view, the cosine of the text's two halves
     lengths: Ints
     measures: Floats  # for each text: its measures, and how far apart those of its halves are
 
 
-def count_texts(texts: Sequence[str], limit: int, run: Run) -> list[Shard]:
+def count_texts(texts: Sequence[str], limit: int, run: Run) -> Counts:
     """At most about `limit` characters of each text are read."""
     ends = np.cumsum([min(len(text), limit) for text in texts])
     cuts = [0, *(np.flatnonzero(np.diff(ends // SHARD)) + 1).tolist(), len(texts)]
     work = [(texts[start:stop], limit) for start, stop in pairwise(cuts)]
-    return run.map(_count_shard, work, "Counting features" if len(texts) > MANY_TEXTS else "")
+    at_once = len(work) if run.scheduler else SHARDS_PER_JOB * run.jobs
+    entries, sizes, rest = [np.empty(0, np.uint32) for _ in FUSED_VIEWS], [], []
+    for start in range(0, len(work), at_once):
+        label = "Counting features" if run.scheduler and len(texts) > MANY_TEXTS else ""
+        for shard in run.map(_count_shard, work[start : start + at_once], label):
+            for held, rows in zip(entries, shard.views, strict=True):
+                held.resize(
+                    len(held) + len(rows.entries), refcheck=False
+                )  # in place, so nothing is held twice
+                held[len(held) - len(rows.entries) :] = rows.entries
+            sizes.append([np.diff(rows.starts) for rows in shard.views])
+            rest.append(shard[1:])
+    starts = np.cumsum(np.hstack([np.zeros((len(entries), 1), np.int64), *sizes]), axis=1)
+    return Counts(list(map(Rows, starts, entries)), *map(np.concatenate, zip(*rest, strict=True)))
 
 
-def _count_shard(work: tuple[Sequence[str], int], run: Run) -> Shard:
+def _count_shard(work: tuple[Sequence[str], int], run: Run) -> Counts:
     texts, limit = work
     tokens = tokenise([GAP, *(part for text in texts for part in (sample_text(text, limit), GAP))])
     streams = {stream: stream(tokens) for stream in {view.stream for view in FUSED_VIEWS}}
@@ -61,17 +75,13 @@ def _count_shard(work: tuple[Sequence[str], int], run: Run) -> Shard:
         _count(symbols, bounds, view.order, _CODES, _DAMPED, tallies, starts, entries, cosines)
         views.append(Rows(starts, entries[: starts[-1]].copy()))
     whole, first, second = measure(tokens)[:, 1::2].astype(np.float32)
-    return Shard(views, halves.T, np.diff(tokens.bounds)[1::2], np.stack([whole, first - second], axis=1))
+    return Counts(views, halves.T, np.diff(tokens.bounds)[1::2], np.stack([whole, first - second], axis=1))
 
 
-def join_view(shards: Sequence[Shard]) -> tuple[Rows, int]:
-    """Take the next view out of the shards. Its features are numbered from 0; also gives how many there are."""
-    parts = [shard.views.pop(0) for shard in shards]
-    starts = np.cumsum(np.concatenate([[0], *(np.diff(part.starts) for part in parts)]))
-    entries = np.concatenate([part.entries for part in parts])
-    del parts
-    hashes = np.zeros(min(len(entries), 1 << FEATURE_BITS), np.uint32)
-    return Rows(starts, entries), _number(entries, np.zeros(_table_size(len(entries)), np.int32), hashes)
+def number_features(rows: Rows) -> int:
+    """Replace the hashes by numbers from 0, in place. Gives how many there are."""
+    hashes = np.zeros(min(len(rows.entries), 1 << FEATURE_BITS), np.uint32)
+    return _number(rows.entries, np.zeros(_table_size(len(rows.entries)), np.int32), hashes)
 
 
 def _table_size(items: int) -> int:
@@ -91,7 +101,7 @@ def _count(
     entries: Array,
     cosines: Floats,
 ) -> None:
-    """Fills the last three. `bounds` has each text's start and end. A tally is: text + 1, hash, two counts."""
+    """Fills the last three. `bounds` has each text's start and end. A tally: text + 1, hash, two counts."""
     end = 0
     for text in range(len(cosines)):
         start, stop = bounds[2 * text], bounds[2 * text + 1] - order + 1

@@ -8,6 +8,7 @@ import numpy as np
 from samehand.core.arrays import Floats, Ints
 from samehand.runtime.intrinsics import LANES, add_row
 from samehand.runtime.jit import kernel
+from samehand.runtime.run import Run
 
 ROWS_AT_ONCE = 1 << 11  # so that a layer's output stays in the processor's cache
 
@@ -17,7 +18,8 @@ class Graph:
 
     xp: Any = np
 
-    def __init__(self, size: int, first: Ints, second: Ints) -> None:
+    def __init__(self, size: int, first: Ints, second: Ints, run: Run | None = None) -> None:
+        self._run = run or Run(jobs=1)
         self.size, self.first, self.second = size, first.astype(np.int32), second.astype(np.int32)
         ends = np.concatenate([self.second, self.first])
         order = np.argsort(ends, kind="stable")
@@ -28,10 +30,13 @@ class Graph:
     def each_pair(self, layer: Callable[[slice], tuple[Floats, ...]]) -> tuple[Floats, ...]:
         """What `layer` gives for all pairs, worked out a few at a time."""
         tables = [np.empty((len(self.first), x.shape[1]), np.float32) for x in layer(slice(0))]
-        for start in range(0, len(self.first), ROWS_AT_ONCE):
+
+        def fill(start: int, _: Run) -> None:
             part = slice(start, start + ROWS_AT_ONCE)
             for table, values in zip(tables, layer(part), strict=True):
                 table[part] = values
+
+        self._run.map(fill, range(0, len(self.first), ROWS_AT_ONCE))
         return tuple(tables)
 
     def ends(self, texts: Floats, part: slice) -> tuple[Floats, Floats]:
@@ -93,7 +98,7 @@ class Graph:
 
     def _gather(self, weights: Floats, rows: Floats, sources: Ints, largest: bool) -> Floats:
         sums = np.zeros((self.size, rows.shape[1]), np.float32)
-        weights, rows = (np.require(x, np.float32, "CW") for x in (weights[:, 0], rows))
+        weights, rows = (np.require(x, np.float32, ["C", "W"]) for x in (weights[:, 0], rows))
         _gather(self._starts, self._pairs, sources, weights, rows, largest, sums)
         return sums
 

@@ -63,7 +63,8 @@ def encode(
         yield encode_pairs(w, comparison, texts, candidates.as_keys(*np.triu_indices(size, 1)), topic, run)
         return
     plenty = plenty or candidates.plenty_for(size)
-    index, labels = build_index(comparison.views, topic), np.arange(size)
+    index = build_index(comparison.views, topic)
+    labels: Ints = np.arange(size)
     found = encode_pairs(w, comparison, texts, labels[:0], topic, run)
     for search in range(candidates.SEARCHES):
         if kept := run.recall((job, search)):
@@ -71,7 +72,7 @@ def encode(
             yield (found := Encoded(**kept))
             continue
         if search:
-            scores = sigmoid(infer(w, found, Request(Constraints.close(range(size)))).log_odds)
+            scores = sigmoid(infer(w, found, Request(Constraints.close(range(size))), run).log_odds)
             labels = candidates.likely_groups(found.keys, scores, size)
             first, second = (labels[end] for end in candidates.as_pairs(found.keys))
             found = found.select(
@@ -104,9 +105,9 @@ def encode_pairs(
     return Encoded(keys, terms, states, texts)
 
 
-def infer(w: Weights, found: Encoded, request: Request) -> Beliefs:
+def infer(w: Weights, found: Encoded, request: Request, run: Run | None = None) -> Beliefs:
     size, (first, second) = len(found.texts), candidates.as_pairs(found.keys)
-    graph = Graph(size, first, second)
+    graph = Graph(size, first, second, run)
     told = tell(request, first, second, prior_log_odds(w["prior"], size, request.expect))
     evidence = found.terms.sum(axis=1, keepdims=True, dtype=np.float32)
     inferred = network.infer(w, graph, found.texts.astype(np.float32), found.states, evidence, told)
@@ -134,12 +135,12 @@ def tell(request: Request, first: Ints, second: Ints, prior: float) -> Told:
     return Told(
         np.full((1, 1), prior, np.float32),
         np.column_stack([verdicts > 0, verdicts < 0, signed[first] & signed[second]]).astype(np.float32),
-        np.column_stack([np.tile(general, (size, 1)), signed, joined]).astype(np.float32),
+        np.column_stack([np.tile(np.array(general, float), (size, 1)), signed, joined]).astype(np.float32),
     )
 
 
 def prior_log_odds(table: Floats, size: int, expect: str | None) -> float:
-    """That a pair shares an author. Row k is for 2 ** (k + 1) texts: a column for each shape, then for any."""
+    """That a pair shares an author. `table` has rows for 2, 4, 8... texts, and columns by expectation."""
     column = table[:, (*EXPECTATIONS, None).index(expect)]
     return float(np.interp(np.log2(size) - 1, np.arange(len(table)), column))
 

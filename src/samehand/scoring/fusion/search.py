@@ -13,7 +13,7 @@ from samehand.runtime.run import Run
 from samehand.scoring.fusion.counting import CODE_BITS, CODE_MASK, FEATURE_BITS, Rows
 from samehand.scoring.fusion.similarity import Vectors
 
-# Each view's weight in the search, roughly as in a regression on blog posts. The others' features are too common.
+# Each view's weight in the search. The other views add too few rare features to earn their time.
 WEIGHTS = {
     "short words": 0.5,
     "clause openings": 0.7,
@@ -37,7 +37,7 @@ _DISCOUNTS = np.round(2 * LEVELS_PER_DOUBLING * np.log2(np.arange(CODE_MASK + 1)
 class Index(NamedTuple):
     """The features that the search goes by, numbered across the views."""
 
-    views: list[tuple[Rows, Ints]]  # with each of the view's features' number here, or -1
+    views: Sequence[tuple[Rows, Ints]]  # with each of the view's features' number here, or -1
     weights: Floats
     levels: Array
 
@@ -143,9 +143,10 @@ def _fill_lists(row_starts: Ints, entries: Array, first: int, starts: Ints, post
 
 
 def _search_block(work: tuple, run: Run) -> Ints:
-    shared, rows, budgets, count = work
+    (starts, postings, scales, levels, weights), rows, budgets, count = work
     found = np.full((len(budgets), count), -1, np.int32)
-    _search(*rows, *shared, _DISCOUNTS, budgets, np.diff(rows.starts).max(), budgets.max(), found)
+    lists, room = (starts, postings, scales, levels, weights), (np.diff(rows.starts).max(), budgets.max())
+    _search(rows.starts, rows.entries, *lists, _DISCOUNTS, budgets, *room, found)
     return found
 
 

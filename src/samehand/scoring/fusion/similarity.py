@@ -1,4 +1,4 @@
-"""How alike any two texts are in one view, in three forms, at a cost that does not grow with the collection."""
+"""How alike any two texts are in one view, at a cost that does not grow with the collection."""
 
 from math import comb
 from typing import NamedTuple
@@ -8,7 +8,7 @@ import numpy as np
 from samehand.core.arrays import Array, Floats, Ints
 from samehand.features.views import FREQUENT_WORDS, View
 from samehand.runtime.jit import kernel
-from samehand.scoring.fusion.counting import CODE_BITS, CODE_MASK, COUNTS, Rows
+from samehand.scoring.fusion.counting import CODE_BITS, CODE_MASK, COUNTS, Rows, number_features
 
 DELTA_WORDS = 1000  # where cosine Delta levels off (Evert et al. 2017)
 
@@ -27,7 +27,7 @@ _LOG, _ROOT, _PRESENT = np.array([np.log1p(COUNTS), np.sqrt(COUNTS), COUNTS > 0]
 
 
 class Vectors(NamedTuple):
-    """A view of a whole collection. Features that only one text has count in the norms, and are then dropped."""
+    """A view of a collection. Features that only one text has count in the norms, and are then dropped."""
 
     rows: Rows
     damped: Floats  # by code
@@ -55,11 +55,12 @@ class Vectors(NamedTuple):
         return sums
 
 
-def weigh_view(view: View, rows: Rows, features: int) -> Vectors:
+def weigh_view(view: View, rows: Rows) -> Vectors:
     """Uses `rows` up."""
-    size, everywhere = len(rows.starts) - 1, np.ones(features, np.float32)
+    size, features = len(rows.starts) - 1, number_features(rows)
+    everywhere = np.ones(features, np.float32)
 
-    def by_text(values: Floats, factors: Floats = everywhere) -> Floats:
+    def by_text(values: Floats, factors: Array = everywhere) -> Floats:
         return _row_sums(*rows, values, factors.astype(np.float32, copy=False), np.zeros(size, np.float32))
 
     def by_feature(values: Floats, factors: Floats) -> Floats:
@@ -86,8 +87,9 @@ def weigh_view(view: View, rows: Rows, features: int) -> Vectors:
     rarity /= 0.4 * (rarity @ rarity) / (rarity.sum() + 1e-9) + 1e-6  # so that a sum's variance is its mean
     by_chance = rarity @ (spread * (spread - 1.0)) / (distinct.sum() ** 2 - distinct @ distinct)
     _renumber(*rows, np.where(kept, np.cumsum(kept, dtype=np.int32) - 1, -1))
+    rows.entries.resize(rows.starts[-1], refcheck=False)
     return Vectors(
-        Rows(rows.starts, rows.entries[: rows.starts[-1]].copy()),
+        rows,
         damped,
         spread,
         np.column_stack([weights[kept], rarity]).astype(np.float32),

@@ -31,7 +31,7 @@ def add_pair(evidence: Evidence, i: int, j: int, text_of: Callable[[int], str]) 
         [found] = inference.encode(weights, comparison, topic, run)
         log_odds = inference.infer(weights, found, Request(Constraints.close(rows.tolist()))).log_odds
     pair, listed = (
-        pair_position(*np.searchsorted(rows, [i, j]), len(rows)),
+        pair_position(np.sum(rows < i), np.sum(rows < j), len(rows)),
         candidates.as_keys(*evidence.pairs),
     )
     keys = candidates.as_keys(*(rows[end] for end in candidates.as_pairs(found.keys)))
@@ -46,7 +46,7 @@ def add_pair(evidence: Evidence, i: int, j: int, text_of: Callable[[int], str]) 
         evidence,
         pairs=np.insert(evidence.pairs, places[pair], [i, j], axis=1),
         scores=np.insert(
-            evidence.scores, places[pair], sigmoid(min(log_odds[pair] + shift, inference.SUREST))
+            evidence.scores, places[pair], sigmoid(np.minimum(log_odds[pair] + shift, inference.SUREST))
         ),
         contributions=np.insert(evidence.contributions, places[pair], column, axis=1),
         state={},
