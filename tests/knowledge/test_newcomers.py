@@ -4,6 +4,7 @@ import csv
 import json
 import tarfile
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -77,9 +78,19 @@ def test_adding_keeps_ids_answers_names_and_numbers(result, tmp_path):
     before.save(tmp_path / "before"), after.save(tmp_path / "after")
     old, new = titles(tmp_path / "before"), titles(tmp_path / "after")
     assert after.labels[9] == 0 != before.labels[9]  # the group is now the largest, and keeps its number
-    assert new["t14"] == new["t9"] == old["t9"] and new["t6"] == "Bob"
+    assert new["t14"] == new["t9"] == old["t9"] and new["t5"] == "Bob"
     changed = {document for document in new if new[document] != old.get(document)}
     assert {change.document for change in samehand.load(tmp_path / "after").changes} == changed
+
+
+def test_adding_with_another_model_is_pointed_out(result):
+    evidence = result._analysis.evidence
+    state = {
+        name: 2 * table if name.startswith("weights.") else table for name, table in evidence.state.items()
+    }
+    own = samehand.Result(replace(result._analysis, evidence=replace(evidence, state=state)))
+    warned = ["another model" in "".join(each.add({"x": TEXTS[12]}).warnings) for each in (result, own)]
+    assert warned == [False, True]
 
 
 def test_numbered_texts_are_numbered_on():

@@ -46,7 +46,10 @@ def search(
         corpus = pool(corpus, accounts_of(corpus, group_by))[0]
     analysis = storage.load(folder, inputs or (), with_shared=False)
     found = searching.search(analysis, corpus, run, top)
-    warnings = [*corpus.warnings, *(warning for matches in found for warning in matches.warnings)]
+    warnings = [
+        *corpus.warnings,
+        *dict.fromkeys(warning for matches in found for warning in matches.warnings),
+    ]
     if json:
         records = [_record(matches) for matches in found]
         kind = analysis.evidence.kind

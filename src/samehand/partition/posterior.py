@@ -16,6 +16,7 @@ from samehand.partition.linkage import Tree, link_blocks
 
 RANGE_LEVEL = 0.9
 LEAST_MERGE = 0.1  # no cut goes lower, and the rest of a large tree would take quadratic time
+SET_APART = 0.25  # where one author is expected, parting a text accuses someone: it takes odds of 3 to 1
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Posterior(Partitioner):
         fewest = 1 + int(np.isinf(tree.heights).sum()) if constraints.separates else 1
         belief = _possible_counts(evidence.author_counts, request)
         count = request.authors or best_count(tree, sizes, belief, self.caution)
+        if request.expect == "one" and not request.authors:
+            count = min(count, 1 + int(np.count_nonzero(tree.heights < SET_APART)))
         labels = tree.cut(count) if count >= fewest else _fewer(tree, fewest, count, evidence, constraints)
         return Grouping(
             labels=labels[blocks],

@@ -14,6 +14,7 @@ from samehand.diagnostics.shape import shape_warnings
 from samehand.diagnostics.shared import answers_against_copies
 from samehand.diagnostics.signatures import signature_warnings
 from samehand.partition import Request
+from samehand.partition.hubs import allow_for_hubs, has_hubs
 from samehand.partition.pruning import keep_sure
 from samehand.partition.signatures import Fits, check_signatures
 from samehand.pipeline.methods import Method
@@ -55,6 +56,11 @@ def _partition(analysis: Analysis, method: Method) -> Grouping:
     )
     evidence = method.scorer.infer(evidence, request)
     grouping = method.partitioner.partition(evidence, request)
+    if knowledge.accounts and knowledge.expect == "strangers" and has_hubs(evidence):
+        evidence = allow_for_hubs(evidence)
+        grouping = replace(
+            method.partitioner.partition(evidence, request), author_range=grouping.author_range
+        )
     if grouping.scores is None and evidence is not analysis.evidence:
         grouping = replace(grouping, scores=evidence.scores)
     if not constraints.hold_in(grouping.labels):

@@ -11,6 +11,7 @@ from samehand.partition.signatures import by_author
 ALWAYS_LISTED = 5  # authors for each text; more are listed only from WORTH_LISTING up
 WORTH_LISTING = 0.01
 LEAST_DOUBT = 0.005  # that the author is none of the known ones, unless the user has said
+SURENESS = 0.7  # the power of the odds that was best calibrated on held-out cases
 FEWEST_TO_CHECK = 20  # signed texts
 
 Candidates = dict[str, float | None]
@@ -56,15 +57,13 @@ def attribute(analysis: Analysis) -> dict[int, Candidates]:
         if refused[block] == len(name_of_block):
             found[position] = _ranked(chances, 1.0)
         elif analysis.knowledge.closed:
-            total = sum(chances.values())
-            found[position] = _ranked(
-                {name: chance / total for name, chance in chances.items() if total}, 0.0
-            )
+            found[position] = _ranked(*_tempered(chances, 0.0, 1.0))
         else:
             total = sum(chances.values())
             scale = (1 - LEAST_DOUBT) / max(total, 1 - LEAST_DOUBT)
             nobody = strangers * (1 - max(total * scale, 1e-6))
-            found[position] = _ranked({name: chance * scale for name, chance in chances.items()}, nobody)
+            chances = {name: chance * scale for name, chance in chances.items()}
+            found[position] = _ranked(*_tempered(chances, nobody, total * scale + nobody))
     return found
 
 
@@ -102,6 +101,20 @@ def _share_of_strangers(evidence: Evidence, author_of: Ints) -> float:
     linked = means.values[~signed[means.rows]].sum() / (~signed).sum()
     by_known = np.clip((linked - by_chance) / found, 0, 0.8)  # never rule strangers out
     return float((1 - by_known) / (1 - by_known * found))
+
+
+def _tempered(chances: dict, nobody: float, whole: float) -> tuple[dict, float]:
+    """Less sure, and adding up to `whole`. The unlikely authors count as one, or a thousand would add up."""
+    ranked = sorted(chances, key=lambda name: -chances[name])
+    rest = sum(chances[name] for name in ranked[ALWAYS_LISTED:])
+    weights = {
+        name: chances[name] * (chances[name] if rank < ALWAYS_LISTED else rest) ** (SURENESS - 1)
+        if chances[name]
+        else 0.0
+        for rank, name in enumerate(ranked)
+    }
+    scale = whole / (sum(weights.values()) + nobody**SURENESS or 1)
+    return {name: weight * scale for name, weight in weights.items()}, nobody**SURENESS * scale
 
 
 def _ranked(chances: dict, nobody: float) -> Candidates:

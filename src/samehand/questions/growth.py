@@ -24,6 +24,13 @@ def check_extendable(analysis: Analysis, verb: str) -> None:
         )
 
 
+def other_model(saved: Analysis, new: Analysis) -> list[str]:
+    """A warning, if the two were scored by different models."""
+    if method_of(saved).scorer.same_model(saved.evidence, new.evidence):
+        return []
+    return ["The saved result was scored by another model. If that was your own, give it with --model."]
+
+
 def add_texts(analysis: Analysis, texts: Texts, given: Given, run: Run, reading: ReadOptions) -> Analysis:
     """`given` may name the new texts' accounts and authors."""
     check_extendable(analysis, "added to")
@@ -62,7 +69,8 @@ def add_texts(analysis: Analysis, texts: Texts, given: Given, run: Run, reading:
         replace(corpus, warnings=(*corpus.warnings, *notes)), knowledge, reading
     )
     run = replace(run, seed=analysis.seed, reference=analysis.reference)
-    return analyse([corpus], method_of(analysis), run, [knowledge])[0]
+    [grown] = analyse([corpus], method_of(analysis), run, [knowledge])
+    return replace(grown, collection_warnings=(*grown.collection_warnings, *other_model(analysis, grown)))
 
 
 def _fresh_ids(analysis: Analysis, new: Corpus, is_numbered: bool) -> tuple[dict[int, DocumentId], list[str]]:

@@ -11,12 +11,11 @@ from samehand.core.analysis import Analysis
 from samehand.core.arrays import Floats, Ints
 from samehand.core.corpus import Corpus, DocumentId
 from samehand.core.errors import SamehandError, counted, name_some
-from samehand.core.evidence import logit, sigmoid
 from samehand.core.knowledge import Knowledge
 from samehand.diagnostics.texts import is_short
 from samehand.features.scan import scan
 from samehand.pipeline.steps import analyse, method_of
-from samehand.questions.growth import check_extendable
+from samehand.questions.growth import check_extendable, other_model
 from samehand.runtime.run import Run
 
 MOST_WHOLE = 120  # texts; up to here the query is scored with all of them, as in a new run
@@ -24,7 +23,6 @@ NEAREST_TEXTS = 30  # the shortlist: these,
 NEAREST_GROUPS, MEMBERS = 8, 5  # ... a few members of the likeliest groups,
 BACKGROUND = 50  # ... and texts spread over the rest, which show what is ordinary
 MOST_TOP = 200  # with the rest of the shortlist, all pairs are still scored
-DILUTION = 1.0  # a match's odds fall with this power of the collection's size over the shortlist's
 
 
 class GroupMatch(NamedTuple):
@@ -56,7 +54,10 @@ def search(analysis: Analysis, queries: Corpus, run: Run, top: int = 10) -> list
 
 
 def _shortlists(analysis: Analysis, queries: Corpus, top: int) -> Iterator[Ints]:
-    """For each query, the positions of the texts to score with it."""
+    """For each query, the positions of the texts to score with it.
+
+    The more texts there are, the closer the strangers on the shortlist: that allows for their number.
+    """
     scored = analysis.scored
     if len(scored) <= max(MOST_WHOLE, top):
         yield from [scored] * len(queries)
@@ -82,12 +83,10 @@ def _match(analysis: Analysis, query: DocumentId, text: str, positions: Ints, ru
         return Matches(query, [], [], [f"{query} has too little text of its own to search for."])
     scores = np.array([small.score(place, last) for place in range(last)])
     is_copy = small.rows[:last] == small.rows[last]
-    if small.evidence.kind == "probability":
-        scores[~is_copy] = _diluted(scores[~is_copy], len(analysis.scored) / last)
     order = np.argsort(-scores, kind="stable")
     positions, scores, is_copy = positions[order], scores[order], is_copy[order]
     best = [(ids[position], score) for position, score in zip(positions[:top], scores.tolist(), strict=False)]
-    warnings = []
+    warnings = other_model(analysis, small)
     if is_copy.any():
         copied = name_some(ids[position] for position in positions[is_copy])
         warnings.append(f"{query} is a copy of {copied}. Copying is not style: anyone could have made it.")
@@ -109,11 +108,6 @@ def _knowledge_of(analysis: Analysis, positions: Ints) -> Knowledge:
     )
     known = {place[position]: name for position, name in knowledge.known.items() if position in place}
     return Knowledge(None, same, different, known, expect=knowledge.expect)
-
-
-def _diluted(chances: Floats, times: float) -> Floats:
-    """The best of many more texts is that much likelier to be a chance resemblance."""
-    return sigmoid(logit(chances.clip(1e-12, 1 - 1e-12)) - DILUTION * np.log(times))
 
 
 def _groups(analysis: Analysis, positions: Ints, scores: Floats) -> list[GroupMatch]:

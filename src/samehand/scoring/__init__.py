@@ -32,6 +32,10 @@ class Scorer:
         """Its evidence with the pair of rows i < j, which was no candidate, if it can score one."""
         return evidence
 
+    def same_model(self, one: Evidence, other: Evidence) -> bool:
+        """False where the two are known to come from different models."""
+        return True
+
     def score(self, corpora: Sequence[Corpus], run: Run) -> list[Evidence]:
         """Scorers that learn across the collections of a run override this instead of `score_one`."""
         return run.map(self.score_one, corpora, "Comparing texts")

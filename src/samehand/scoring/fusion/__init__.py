@@ -27,6 +27,9 @@ class NetworkScorer(Scorer):
     def infer(self, evidence: Evidence, request: Request) -> Evidence:
         return state.infer(evidence, request)
 
+    def same_model(self, one: Evidence, other: Evidence) -> bool:
+        return state.same_weights(one, other)
+
     def add_pair(self, evidence: Evidence, i: int, j: int, text_of: Callable[[int], str]) -> Evidence:
         return unlisted.add_pair(evidence, i, j, text_of)
 

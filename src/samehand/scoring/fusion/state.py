@@ -63,6 +63,11 @@ def infer(evidence: Evidence, request: Request) -> Evidence:
     )
 
 
+def same_weights(one: Evidence, other: Evidence) -> bool:
+    names = (name for name in one.state.keys() & other.state.keys() if name.startswith(_WEIGHTS))
+    return all(np.array_equal(one.state[name], other.state[name]) for name in names)
+
+
 def weights_of(evidence: Evidence) -> Weights:
     own = (name for name in evidence.state if name.startswith(_WEIGHTS))
     weights = {name.removeprefix(_WEIGHTS): evidence.state[name].astype(np.float32) for name in own}
