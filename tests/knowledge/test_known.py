@@ -216,6 +216,7 @@ def test_a_thousand_known_authors_among_sparse_links(plain):
         knowledge=Knowledge(known={int(start) + k: f"a{start // 3}" for start in starts for k in (0, 1)}),
     )
     found = attribution.attribute(analysis)
+    assert "apart" not in vars(analysis.constraints)  # which lists every pair of known authors
     assert 0 < found[2].pop(NOBODY) < 0.05 and list(found[2]) == ["a0", "a1"]
     assert found[2]["a0"] / found[2]["a1"] == pytest.approx((0.9 / 0.05) ** attribution.SURENESS)
     assert list(found[size - 1]) == [NOBODY]

@@ -32,7 +32,7 @@ def attribute(analysis: Analysis) -> dict[int, Candidates]:
     if analysis.evidence.kind != "probability":
         return {position: dict.fromkeys([name or NOBODY, NOBODY]) for position, name in groups.items()}
 
-    blocks, apart = analysis.constraints.blocks, analysis.constraints.apart
+    blocks, apart = analysis.constraints.blocks, analysis.constraints.refused
     name_of_block = {int(blocks[position]): name for position, name in known.items()}
     is_named = np.isin(np.arange(analysis.constraints.block_count), list(name_of_block))
     refused = np.bincount(apart[is_named[apart[:, ::-1]]], minlength=len(is_named))
