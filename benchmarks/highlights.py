@@ -15,9 +15,10 @@ from report.deletion import losses
 rng, found = random.Random(0), []
 for problem in sorted(locate("pan17-train").glob("problem*"))[::3]:
     texts = {path.name: path.read_text(encoding="utf-8") for path in sorted(problem.iterdir())}
-    found.append(losses(texts, [link[:2] for link in samehand.cluster(texts).links(top=3)], rng))
-for name, marked, chance in zip(("views' terms", "final score"), *np.concatenate(found, axis=2), strict=True):
-    print(
-        f"{name}: {marked.mean():.1f} lost with the highlights, {chance.mean():.1f} at random; "
-        f"more in {np.sum(marked > chance)} of {len(marked)} pairs"
-    )
+    pairs = [(a, b) for a, b, score in samehand.cluster(texts).links() if score < 1]  # 1 is for copies
+    found.append(losses(texts, pairs[:3], rng))
+marked, chance = np.concatenate(found, axis=2)[0]
+print(
+    f"The views' terms lose {marked.mean():.1f} with the highlights, and {chance.mean():.1f} at random; "
+    f"more in {np.sum(marked > chance)} of {len(marked)} pairs."
+)

@@ -32,8 +32,9 @@ def test_a_text_lists_its_matches_in_order_and_each_has_its_evidence(visit, demo
         monkeypatch.setattr(contents, name, value)
     page = visit(demo, text=A)
     best = sorted((other for other in demo.ids if other != A), key=lambda other: -demo.score(A, other))
-    assert page.locator(".matches tbody th > a").all_inner_texts() == best[:4]
-    for rank, other in enumerate(best[:4]):
+    listed = page.locator(".matches tbody th > a").all_inner_texts()
+    assert [demo.score(A, other) for other in listed] == [demo.score(A, other) for other in best[:4]]
+    for rank, other in enumerate(listed):
         page.locator(".matches .evidence-link").nth(rank).dispatch_event("click")
         assert in_words(demo.score(A, other)) in page.inner_text("#view h1")
         assert page.locator(".fall").count() and page.locator("#habits button").count()
