@@ -37,7 +37,8 @@ class Posterior(Partitioner):
         tree = link_blocks(constraints, first, second, scores, -np.inf if is_whole else LEAST_MERGE)
         fewest = 1 + int(np.isinf(tree.heights).sum()) if constraints.separates else 1
         belief = _possible_counts(evidence.author_counts, request)
-        count = request.authors or best_count(tree, sizes, belief, self.caution)
+        # Scenarios match the count by the tree's own, which only a whole tree has.
+        count = request.authors or best_count(tree, sizes, belief if is_whole else None, self.caution)
         if request.expect == "one" and not request.authors:
             count = min(count, 1 + int(np.count_nonzero(tree.heights < SET_APART)))
         labels = tree.cut(count) if count >= fewest else _fewer(tree, fewest, count, evidence, constraints)

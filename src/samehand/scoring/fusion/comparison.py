@@ -16,7 +16,7 @@ from samehand.scoring.fusion.similarity import weigh_view
 
 MOST_FOR_ALL_PAIRS = 300  # texts; among more, a search picks the pairs
 PARTNERS = 4  # what is usual for a text is then judged from twice this many others, taken at random
-PAIRS_AT_ONCE = 1 << 12
+PAIRS_AT_ONCE = 1 << 13
 USUAL_LENGTH, FITTED_LENGTHS = 2000, (40, 100_000)  # characters
 FITTED_SIZE = 25_000  # texts
 LARGEST_INPUT = 9.0

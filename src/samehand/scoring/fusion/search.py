@@ -58,21 +58,22 @@ def build_index(views: Sequence[Vectors], topic: bool) -> Index:
 
 
 def nearest(index: Index, labels: Ints, count: int, run: Run) -> tuple[Ints, Ints]:
-    """Pairs of a group and one of its best `count` others. `labels` gives each text's group."""
+    """Pairs of a group and one of its best `count` others. `labels` gives each text's group.
+
+    Once some texts are pooled, those left alone are not searched for: they have met each other already.
+    """
     sizes, order = np.bincount(labels), np.argsort(labels, kind="stable")
-    bounds, blocks = np.r_[0, np.cumsum(sizes)], []
+    bounds, places = np.r_[0, np.cumsum(sizes)], np.zeros(len(index.weights), np.int64)
+    firsts, sought = range(0, len(sizes), BLOCK), sizes >= min(2, sizes.max())
+    blocks = [_pooled(index, order, bounds[first : first + BLOCK + 1], places) for first in firsts]
     listed, squares = np.zeros(len(index.weights) + 2, np.int64), np.zeros(len(sizes), np.float32)
-    places = np.zeros(len(index.weights), np.int64)
-    for start in range(0, len(sizes), BLOCK):
-        own = slice(start, start + BLOCK)
-        blocks.append(
-            _pooled(index, order, bounds[start : start + BLOCK + 1], places, squares[own], listed[2:])
-        )
+    for first, rows in zip(firsts, blocks, strict=True):
+        _tally(*rows, first, sought, index.weights, squares, listed[2:])
     starts = np.cumsum(listed)  # shifted by one place, so that filling the lists moves each where it belongs
     postings = np.empty(starts[-1], np.uint32)
-    for number, rows in enumerate(blocks):
-        _fill_lists(*rows, number * BLOCK, starts, postings)
-    scales = (squares + np.float32(1 + 2 * (squares / sizes).mean())) ** -0.5
+    for first, rows in zip(firsts, blocks, strict=True):
+        _fill_lists(*rows, first, sought, starts, postings)
+    scales = (squares + np.float32(1 + 2 * (squares / sizes)[sought].mean())) ** -0.5
     shared = (starts, postings, scales, index.levels, index.weights)
     budgets = (POSTINGS * sizes.clip(max=100) ** 0.75).astype(int)
     work = [(shared, rows, budgets[k * BLOCK : (k + 1) * BLOCK], count + 1) for k, rows in enumerate(blocks)]
@@ -81,7 +82,7 @@ def nearest(index: Index, labels: Ints, count: int, run: Run) -> tuple[Ints, Int
     return groups, found[groups, ranks].astype(np.int64)
 
 
-def _pooled(index: Index, order: Ints, bounds: Ints, places: Ints, squares: Floats, listed: Ints) -> Rows:
+def _pooled(index: Index, order: Ints, bounds: Ints, places: Ints) -> Rows:
     """The rows of some groups, whose texts are `order[bounds[g]:bounds[g + 1]]`. Codes are plain counts."""
     texts = order[bounds[0] : bounds[-1]]
     room = sum(rows.starts[texts + 1] - rows.starts[texts] for rows, _ in index.views)
@@ -89,9 +90,7 @@ def _pooled(index: Index, order: Ints, bounds: Ints, places: Ints, squares: Floa
     entries, ends = np.zeros(starts[-1] + 1, np.uint32), starts[:-1].copy()
     for rows, numbers in index.views:
         _pool(*rows, numbers, order, bounds, places, entries, ends)
-    pooled = Rows(np.r_[0, np.cumsum(ends - starts[:-1])], entries[entries > 0])
-    _tally(*pooled, index.weights, squares, listed)
-    return pooled
+    return Rows(np.r_[0, np.cumsum(ends - starts[:-1])], entries[entries > 0])
 
 
 @kernel()
@@ -126,17 +125,21 @@ def _pool(
 
 
 @kernel()
-def _tally(starts: Ints, entries: Array, weights: Floats, squares: Floats, listed: Ints) -> None:
-    for group in range(len(squares)):
-        for at in range(starts[group], starts[group + 1]):
-            squares[group] += weights[entries[at] >> CODE_BITS] * (entries[at] & CODE_MASK) ** 2
+def _tally(
+    starts: Ints, entries: Array, first: int, sought: Array, weights: Floats, squares: Floats, listed: Ints
+) -> None:
+    for row in range(len(starts) - 1):
+        for at in range(starts[row], starts[row + 1] * sought[first + row]):
+            squares[first + row] += weights[entries[at] >> CODE_BITS] * (entries[at] & CODE_MASK) ** 2
             listed[entries[at] >> CODE_BITS] += 1
 
 
 @kernel()
-def _fill_lists(row_starts: Ints, entries: Array, first: int, starts: Ints, postings: Array) -> None:
+def _fill_lists(
+    row_starts: Ints, entries: Array, first: int, sought: Array, starts: Ints, postings: Array
+) -> None:
     for row in range(len(row_starts) - 1):
-        for at in range(row_starts[row], row_starts[row + 1]):
+        for at in range(row_starts[row], row_starts[row + 1] * sought[first + row]):
             following = (entries[at] >> CODE_BITS) + 1
             postings[starts[following]] = (first + row) << CODE_BITS | entries[at] & CODE_MASK
             starts[following] += 1
@@ -192,7 +195,7 @@ def _search(
             lists[0, taken], lists[1, taken], factors[taken] = start, stop, factors[at]
             fits = (band == last) & (spent + stop - start < budgets[query])
             spent += fits * (stop - start)
-            taken += ((band < last) | fits) & (stop > start + 1)
+            taken += ((band < last) | fits) & (stop > start)
 
         # Copying first leaves the two loops over the sums long and free of branches.
         end = np.uint64(0)
