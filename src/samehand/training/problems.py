@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -146,15 +147,12 @@ def _assign(
     rng: random.Random,
 ) -> list[list[str]]:
     """Each author takes the largest place left that they can fill."""
-    places, groups = (
-        sorted(range(len(wanted)), key=lambda place: -wanted[place]),
-        [list[str]() for _ in wanted],
-    )
+    places, groups = sorted(range(len(wanted)), key=wanted.__getitem__), [list[str]() for _ in wanted]
     for author in authors:
         texts = _texts_of(author, unit, length, topics, rng)
-        if (place := next((p for p in places if wanted[p] <= len(texts)), None)) is not None:
+        if fillable := bisect_right(places, len(texts), key=wanted.__getitem__):
+            place = places.pop(fillable - 1)
             groups[place] = rng.sample(texts, wanted[place])
-            places.remove(place)
             if not places:
                 return groups
     return []
