@@ -15,13 +15,16 @@ from samehand.partition.expected_f import best_count
 from samehand.partition.linkage import Tree, link_blocks
 
 RANGE_LEVEL = 0.9
+# On corpora that it has not seen, a model is too sure of the count. Its belief gets this power, without an
+# expectation and with one, and a broad belief gets the rest. Both were set for 90% on held-out corpora.
+TRUST, TRUST_EXPECTED = 0.55, 0.8
 LEAST_MERGE = 0.1  # no cut goes lower, and the rest of a large tree would take quadratic time
 SET_APART = 0.25  # where one author is expected, parting a text accuses someone: it takes odds of 3 to 1
 
 
 @dataclass(frozen=True)
 class Posterior(Partitioner):
-    caution: float = setting(0.2, "The price, in F, of a wrongly grouped text. 0 cuts for F alone.", least=0)
+    caution: float = setting(0.1, "The price, in F, of a wrongly grouped text. 0 cuts for F alone.", least=0)
 
     needs = "probabilities"
     takes_constraints = True
@@ -46,7 +49,7 @@ class Posterior(Partitioner):
             labels=labels[blocks],
             scores=None if scores is evidence.scores else scores,
             alone=None if evidence.alone is None else _alone(evidence.alone, constraints)[blocks],
-            author_range=None if belief is None else shortest_range(belief),
+            author_range=None if belief is None else shortest_range(_hedged(belief, request)),
         )
 
 
@@ -70,6 +73,13 @@ def _possible_counts(belief: Floats | None, request: Request) -> Floats | None:
     fewest = max(len(request.constraints.named), 1 + request.constraints.separates)
     kept = np.bincount(counts.clip(fewest, request.constraints.block_count) - 1, belief, len(counts))
     return kept / kept.sum()
+
+
+def _hedged(belief: Floats, request: Request) -> Floats:
+    counts, trust = np.arange(1, len(belief) + 1), TRUST_EXPECTED if request.expect else TRUST
+    extremes = 0.15 * (counts == 1) + 0.1 * (counts == len(counts))
+    broad = extremes + 0.35 / len(counts) + 0.4 / counts / np.sum(1 / counts)
+    return belief**trust * broad ** (1 - trust)
 
 
 def _fewer(tree: Tree, fewest: int, count: int, evidence: Evidence, constraints: Constraints) -> Ints:
