@@ -8,7 +8,6 @@ from samehand.core.evidence import Evidence, condense, logit, sigmoid
 
 FEWEST = 20  # accounts; fewer do not show how alike each is to strangers
 WEIGHT = 2.0  # log-odds for each standard deviation
-MARGIN = 0.35  # standard deviations, for a tail that is longer than a normal one; set on drawn accounts
 
 
 def has_hubs(evidence: Evidence) -> bool:
@@ -24,7 +23,7 @@ def allow_for_hubs(evidence: Evidence) -> Evidence:
     """
     table = evidence.matrix(evidence.likeness(), np.nan)
     standing = (table - np.nanmean(table, axis=0)) / (np.nanstd(table, axis=0) + 1e-9)
-    beyond_chance = condense(standing + standing.T) / 2 - np.sqrt(2 * np.log(evidence.size)) - MARGIN
+    beyond_chance = condense(standing + standing.T) / 2 - np.sqrt(2 * np.log(evidence.size))
     log_odds = logit(evidence.scores.clip(1e-12, 1 - 1e-12)) + WEIGHT * beyond_chance
     surest = logit(evidence.scores.max().clip(0.99, 1 - 1e-9))
     return replace(evidence, scores=sigmoid(log_odds.clip(None, surest)), author_counts=None)

@@ -19,7 +19,7 @@ RANGE_LEVEL = 0.9
 # expectation and with one, and a broad belief gets the rest. Both were set for 90% on held-out corpora.
 TRUST, TRUST_EXPECTED = 0.55, 0.8
 LEAST_MERGE = 0.1  # no cut goes lower, and the rest of a large tree would take quadratic time
-SET_APART = 0.25  # where one author is expected, parting a text accuses someone: it takes odds of 3 to 1
+SET_APART = 0.2  # where one author is expected, parting a text accuses someone: it takes odds of 4 to 1
 
 
 @dataclass(frozen=True)
