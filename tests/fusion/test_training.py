@@ -10,12 +10,13 @@ import samehand
 from samehand.core.knowledge import EXPECTATIONS
 from samehand.corpus import ReadOptions
 from samehand.partition import Request
+from samehand.runtime.intrinsics import LANES
 from samehand.runtime.run import Run
 from samehand.scoring.fusion import candidates, inference, network
 from samehand.scoring.fusion.comparison import Comparison
 from samehand.scoring.fusion.graph import Graph
 from samehand.scoring.fusion.model import load_model
-from samehand.training import examples
+from samehand.training import disguises, examples
 from samehand.training.adapting import hold_out
 from samehand.training.problems import Library, Pool, Text
 from samehand.training.shapes import draw_sizes
@@ -41,7 +42,8 @@ def test_every_shape_can_be_drawn_at_every_size(shape):
         assert sum(sizes) == texts and min(sizes) > 0
 
 
-def test_problems_keep_their_labels_and_neither_size_nor_length_gives_their_shape_away():
+def test_problems_keep_their_labels_and_neither_size_nor_length_gives_their_shape_away(monkeypatch):
+    monkeypatch.setattr(disguises, "SHARE_DILUTED", 0)  # it puts other people's words in a text
     library = Library([Pool("invented", "", [[[Text(f"{a} " * 3000)]] * 300 for a in range(100, 450)])])
     problems = [examples.draw_problem(library, random.Random(seed)) for seed in range(200)]
     problems = [problem for problem, _ in filter(None, problems) if problem.shape]
@@ -133,3 +135,21 @@ def test_train_refuses_what_it_cannot_use_or_replace(samehand_command, tmp_path)
     assert (
         "not be replaced" in samehand_command("train", folder, "-o", folder / "text000.txt", status=2).stderr
     )
+
+
+@needs_torch
+def test_the_kernel_gives_the_gradient_that_pytorch_finds_through_square_tables(drawn):
+    import torch
+
+    from samehand.training import batches
+
+    batch = batches.collate(drawn[:3], [1] * 3, load_model(None)["prior"], random.Random(0))
+    torch.manual_seed(0)
+    weights = (torch.rand(len(batch["first"]), 1) - 0.5).relu()
+    pairs, *slopes = torch.randn(3, len(weights), LANES)
+    pairs.requires_grad_()
+    by_tables, by_kernel = (
+        torch.autograd.grad(batches.Graph(batch | {"tiles": tiles}).between(weights, pairs), pairs, slopes)[0]
+        for tiles in (batch["tiles"], 0)
+    )
+    np.testing.assert_allclose(by_kernel, by_tables, atol=1e-4)

@@ -21,7 +21,7 @@ Answer = tuple[int, int, bool | None]  # two texts, and whether they share an au
 Expectation = Literal["strangers", "several", "few", "one"]
 
 EXPECTATIONS: tuple[Expectation, ...] = get_args(Expectation)
-SHAPE_PRIOR = (0.3, 0.3, 0.25, 0.15)  # unless the user says. It leans away from merging, the costlier error.
+SHAPE_PRIOR = (0.25,) * len(EXPECTATIONS)  # unless the user says
 NOBODY = "none of these"  # in an attribution, anyone but the known authors
 UNSIGNED = {"", "?", "-", "n/a", "anon", "anonymous", "unknown", "unsigned", "disputed", "questioned"}
 

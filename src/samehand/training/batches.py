@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,10 @@ from torch import Tensor
 from samehand.core.arrays import Array, Floats
 from samehand.core.knowledge import EXPECTATIONS
 from samehand.partition import Request
-from samehand.scoring.fusion import candidates, inference
+from samehand.scoring.fusion import candidates, graph, inference
+from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS
 from samehand.training.examples import Example
 
-LARGEST_TILE = 600  # texts; above, lists of pairs cost less than square tables
 SHARE_EXPECTED, SHARE_MISTAKEN, SHARE_COUNTED, SHARE_WITHOUT_TOPIC = 0.42, 0.06, 0.08, 0.08
 
 
@@ -51,7 +52,7 @@ def collate(examples: Sequence[Example], weights: Sequence[float], prior: Floats
         )
         start, place = start + size, place + size
     tables: dict[str, Array] = {name: np.concatenate([row[name] for row in rows]) for name in rows[0]}
-    tiles = -(-place // tile) if tile <= LARGEST_TILE else 0
+    tiles = -(-place // tile) if tile <= MOST_FOR_ALL_PAIRS else 0
     return {name: torch.from_numpy(table) for name, table in tables.items()} | {"tiles": tiles, "tile": tile}
 
 
@@ -85,11 +86,10 @@ class Graph:
         return (_sums(self.example, texts, len(self.sizes)) / self.sizes).index_select(0, self.example)
 
     def between(self, weights: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor]:
-        shares = 1 / (1 + self.sum_pairs(weights, torch.ones_like(weights)))
-        return (self._by_tiles if self.tiles else self._by_lists)(weights, shares, pairs)
-
-    def _by_tiles(self, weights: Tensor, shares: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor]:
-        tile = self.tile
+        if not self.tiles:
+            listed = graph.Graph(self.size, self.first.numpy(force=True), self.second.numpy(force=True))
+            return _BetweenListed.apply(listed, weights.numpy(force=True), pairs)
+        tile, shares = self.tile, 1 / (1 + self.sum_pairs(weights, torch.ones_like(weights)))
         first, second, lanes = self.place[self.first], self.place[self.second], pairs.shape[1]
         there, back = first * tile + second % tile, second * tile + first % tile
         one, other = self.ends(shares, slice(None))
@@ -104,36 +104,20 @@ class Graph:
         near = near.view(-1, lanes)
         return near.index_select(0, there) + near.index_select(0, back), far.index_select(0, there)
 
-    def _by_lists(self, weights: Tensor, shares: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor]:
-        size, each = self.size, torch.arange(self.size, device=pairs.device)
-        near, far = torch.cat([self.first, self.second]), torch.cat([self.second, self.first])
-        likely = (weights[:, 0] > 0).repeat(2)
-        texts, mates = torch.cat([near[likely], each]), torch.cat([far[likely], each])
-        groups = torch.cat([weights.repeat(2, 1)[likely], torch.ones_like(shares)]) * shares.index_select(
-            0, texts
-        )
-        mate, link = _matches(mates, near, size)
-        cells, cell = torch.unique(texts[mate] * size + far[link], return_inverse=True)
-        table = _sums(
-            cell, groups.index_select(0, mate) * pairs.index_select(0, link % len(pairs)), len(cells)
-        )
-        halves = table.index_select(0, torch.searchsorted(cells, near * size + far)).view(2, *pairs.shape)
-        pair, mate = _matches(self.second, texts, size)
-        wanted = self.first[pair] * size + mates[mate]
-        cell = torch.searchsorted(cells, wanted).clip(max=len(cells) - 1)
-        pair, mate, cell = torch.stack([pair, mate, cell])[:, cells[cell] == wanted]
-        return halves.sum(0), _sums(
-            pair, groups.index_select(0, mate) * table.index_select(0, cell), len(pairs)
-        )
+
+class _BetweenListed(torch.autograd.Function):
+    """By the kernel that the method itself uses. No gradient reaches the weights: that would cost tenfold."""
+
+    @staticmethod
+    def forward(context: Any, listed: graph.Graph, weights: Floats, pairs: Tensor) -> tuple[Tensor, ...]:
+        context.between = partial(listed.between, weights)
+        return tuple(torch.from_numpy(x).to(pairs.device) for x in context.between(pairs.numpy(force=True)))
+
+    @staticmethod
+    def backward(context: Any, *slopes: Tensor) -> tuple[None, None, Tensor]:
+        near, far = (context.between(slope.numpy(force=True), transposed=True) for slope in slopes)
+        return None, None, torch.from_numpy(near[0] + far[1]).to(slopes[0].device)
 
 
 def _sums(places: Tensor, rows: Tensor, count: int) -> Tensor:
     return rows.new_zeros(count, rows.shape[1]).index_add_(0, places, rows)
-
-
-def _matches(left: Tensor, right: Tensor, size: int) -> tuple[Tensor, Tensor]:
-    """Every pair of places at which two lists of texts agree."""
-    counts = torch.bincount(right, minlength=size)
-    places = torch.repeat_interleave(counts[left])
-    offsets = (counts.cumsum(0) - counts)[left] - (counts[left].cumsum(0) - counts[left])
-    return places, torch.argsort(right)[offsets[places] + torch.arange(len(places), device=left.device)]

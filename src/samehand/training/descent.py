@@ -3,7 +3,7 @@
 import logging
 import random
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
@@ -16,22 +16,20 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 from samehand.core.arrays import Floats
 from samehand.core.knowledge import EXPECTATIONS, SHAPE_PRIOR
 from samehand.scoring.fusion import network
-from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERM_OF_TEXT_INPUT, TERMS
-from samehand.scoring.fusion.inference import IS_STYLE
+from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERMS
 from samehand.scoring.fusion.network import Told, Weights
 from samehand.training.batches import Graph, collate
-from samehand.training.examples import STEPS_PER_UNIT, Example
+from samehand.training.examples import Example
+from samehand.training.noise import pair_inputs, text_inputs
 from samehand.training.shapes import prior_table
 from samehand.training.soap import Soap
 
-LEARNING_RATE, WEIGHT_DECAY = 2.5e-3, 0.06
-PAIRS_IN_BATCH = 4000
+LEARNING_RATE, WEIGHT_DECAY = 2.5e-3, 0.2
+PAIRS_IN_BATCH = 3000
 USUAL_SIZE = 32  # texts. Larger problems, which cost far more, are visited less often
-SHARE_SEARCHED = 0.3  # of the steps
+SHARE_SEARCHED = 0.5  # of the steps
 FIXED = ("prior", "term of input", "meaning")
-MEANING = 0.15  # the weight of an encoder's likeness in fusion-neural, as `samehand train --neural` fits it
-# Inputs are jittered for a whole example at a time, as a new language or genre would shift them.
-SHIFT, DROPPED_VIEWS = 0.25, 0.03
+MEANING = 0.15  # the weight of an encoder's likeness in fusion-neural. A guess: `train --encoder` fits it
 
 
 def first_weights(seed: int) -> dict[str, Floats]:
@@ -60,7 +58,7 @@ def descend(
     """The weights after so many more steps, on a GPU if there is one."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.manual_seed(seed)
-    torch.set_float32_matmul_precision("high")
+    torch.set_flush_denormal(True)  # they slow a CPU down
     w = {
         name: torch.tensor(table, device=device, requires_grad=name not in FIXED)
         for name, table in weights.items()
@@ -69,13 +67,10 @@ def descend(
     optimiser = Soap(free)
     batches = _Batches(small, searched, weights["prior"], seed)
     loader = DataLoader(batches, batch_size=None, num_workers=loaders, pin_memory=device == "cuda")
-    style = [
-        torch.tensor(IS_STYLE[terms], device=device) for terms in (TERM_OF_PAIR_INPUT, TERM_OF_TEXT_INPUT)
-    ]
     recent, began = [], time.monotonic()
     for step, batch in zip(range(steps), loader, strict=False):
         batch = {k: v.to(device, non_blocking=True) if isinstance(v, Tensor) else v for k, v in batch.items()}
-        (loss := _loss(w, batch, *style)).backward()
+        (loss := _loss(w, batch)).backward()
         torch.nn.utils.clip_grad_norm_(free, 0.5)
         optimiser.step(rate * min((step + 1) / 50, 1, 1.3 * (1 - step / steps)), WEIGHT_DECAY)
         recent.append(loss.detach())
@@ -87,15 +82,20 @@ def descend(
     return {name: table.detach().cpu().numpy() for name, table in w.items()}
 
 
-def balance(examples: Sequence[Example]) -> Floats:
+def rarity(examples: Sequence[Example]) -> Floats:
+    """Weights that lift the corpora and the lengths that can fill few problems."""
+    traits = [(example.sources[0].partition("/")[0], example.traits[2]) for example in examples]
+    sources, lengths = map(Counter, zip(*traits, strict=True))
+    least = len(examples) / 20
+    return np.array([sources[source] ** -0.25 * max(lengths[own], least) ** -0.5 for source, own in traits])
+
+
+def balance(examples: Sequence[Example], start: Floats) -> Floats:
     """Weights under which each corpus, length and size has the shapes in the prior's proportions, if it can.
 
     No novelist gave more than a few books; unweighted, that would teach that novels never have one author.
     """
-    weights, shapes = (
-        np.ones(len(examples)),
-        np.array([(*EXPECTATIONS, None).index(e.shape) for e in examples]),
-    )
+    weights, shapes = start / start.mean(), np.array([(*EXPECTATIONS, None).index(e.shape) for e in examples])
     groups = defaultdict(list)
     for place, example in enumerate(examples):
         for kind, trait in enumerate(example.traits if example.shape else ()):
@@ -104,7 +104,7 @@ def balance(examples: Sequence[Example]) -> Floats:
         for _, places in sorted(groups.items()):
             shares = np.bincount(shapes[places], weights[places], len(EXPECTATIONS)) / weights[places].sum()
             changed = weights[places] * (SHAPE_PRIOR / (shares + 1e-3))[shapes[places]]
-            weights[places] = (changed * weights[places].sum() / changed.sum()).clip(0.25, 5)
+            weights[places] = (changed * weights[places].sum() / changed.sum()).clip(0.05, 8)
     return weights
 
 
@@ -118,7 +118,8 @@ class _Batches(IterableDataset):
         worker = get_worker_info()
         rng = random.Random(f"{self.seed} {worker and worker.id}")
         sizes = np.array([len(example.authors) for example in self.small])
-        small = self.small, list(accumulate(balance(self.small) * np.minimum(USUAL_SIZE / sizes, 1) ** 0.7))
+        visits = balance(self.small, rarity(self.small)) * np.minimum(USUAL_SIZE / sizes, 1) ** 0.7
+        small = self.small, list(accumulate(visits))
         searched = self.searched, list(accumulate(len(example.keys) ** -0.3 for example in self.searched))
         while True:
             examples, chances = searched if self.searched and rng.random() < SHARE_SEARCHED else small
@@ -130,20 +131,12 @@ class _Batches(IterableDataset):
             yield collate(chosen, [len(example.authors) ** 0.5 for example in chosen], self.prior, rng)
 
 
-def _loss(w: dict[str, Tensor], batch: dict, style_pairs: Tensor, style_texts: Tensor) -> Tensor:
+def _loss(w: dict[str, Tensor], batch: dict) -> Tensor:
     graph = Graph(batch)
     of_text, of_pair, starts = graph.example, graph.example[graph.first], batch["start"]
     prior, size, count, shape, weight = batch["facts"].T
-    topic = ~batch["without topic"][:, None]
-    inputs = batch["text inputs"].float()
-    shifts = SHIFT * torch.randn(len(size), inputs.shape[1], device=inputs.device)
-    inputs = (inputs + shifts[of_text]) * (style_texts | topic)[of_text]
-    texts = network.encode_texts(w, graph, torch.cat([inputs, ~topic[of_text]], 1))
-    kept = (torch.rand(len(size), len(TERMS), device=size.device) > DROPPED_VIEWS).float() @ w[
-        "term of input"
-    ].T
-    inputs = batch["pair inputs"] * (kept * (style_pairs | topic) / STEPS_PER_UNIT)[of_pair]
-    terms, states = network.encode_pairs(w, inputs, sum(graph.ends(texts, slice(None))))
+    texts = network.encode_texts(w, graph, text_inputs(batch, of_text))
+    terms, states = network.encode_pairs(w, pair_inputs(batch, of_pair), sum(graph.ends(texts, slice(None))))
     evidence, told = (
         terms.sum(1, keepdim=True),
         Told(prior[of_pair, None], batch["told pairs"], batch["told texts"]),

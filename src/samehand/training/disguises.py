@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
-SHARE_WITH_SUBJECTS, SHARE_EDITED, SHARE_DILUTED = 0.2, 0.12, 0.15
+SHARE_WITH_SUBJECTS, SHARE_EDITED, SHARE_DILUTED = 0.28, 0.12, 0.05
 STRETCH = 160  # characters: about a sentence
 _MARKS = str.maketrans("“”„«»‘’–—", '"""""\'\'--')
 _SPACE_BEFORE, _REPEATS, _NO_SPACE_AFTER = map(

@@ -2,14 +2,13 @@
 
 import random
 from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from samehand.core.arrays import Array, Floats, Ints
 from samehand.core.constraints import Constraints
-from samehand.core.knowledge import Expectation
+from samehand.core.knowledge import EXPECTATIONS, Expectation
 from samehand.runtime.run import Run
 from samehand.scoring.fusion import candidates, inference
 from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS, PAIRS_AT_ONCE, Comparison
@@ -19,8 +18,12 @@ from samehand.training.problems import BOOK_LENGTHS, Library, Problem
 from samehand.training.shapes import deal, draw_shape, draw_sizes, log_uniform
 
 STEPS_PER_UNIT = 14  # a pair's inputs are kept as bytes, in steps this fine
-LARGE_TRIES = 40
-MOST_FROM_FEW = 1500  # texts; no corpus has more by a few people, so many prolific ones stand in
+LARGE_TRIES = 200
+# Of the large problems: those with texts as they were written, and those of `few` in which many prolific
+# people stand in, since no corpus has thousands of texts by a few.
+SHARE_POSTS, SHARE_MANY_PROLIFIC = 0.7, 0.8
+MOST_PASSERS_BY = 600  # no corpus has authors to spare for more
+LARGE_SHAPES = (1, 1, 3, 1)  # among so many texts the shape is plain, and large groups take the most learning
 SHARE_SIGNED, SHARE_ANSWERED = 0.2, 0.12
 
 
@@ -66,26 +69,28 @@ def draw_example(library: Library, seed: int) -> list[Example]:
     return [_example(problem, comparison, keys, signed, rng)]
 
 
-def draw_searched(library: Library, w: Weights, searches: int, size: int, seed: int) -> list[Example]:
-    """A large problem, after each of the first searches that this network leads to."""
+def draw_searched(library: Library, w: Weights, size: int, seed: int) -> list[Example]:
+    """A large problem, after each of the searches that this network leads to."""
     rng, run = random.Random(seed), Run(jobs=1)
-    shape = draw_shape(rng)
-    for attempt in range(
-        1, 10 * LARGE_TRIES
-    ):  # few corpora can fill a large problem: the shape may have to yield
-        shape = shape if attempt % LARGE_TRIES else draw_shape(rng)
-        sizes = draw_sizes(shape, size, rng)
-        if shape == "few" and size > MOST_FROM_FEW:
-            sizes = deal(size, partial(rng.randint, rng.randint(4, 14), 20))
-        if problem := library.fill(shape, sizes, [1] * rng.choice((0, 0, 0, 30)), rng):
+    for _ in range(LARGE_TRIES):  # few corpora can fill a large problem, so here the shape has to yield
+        sizes = draw_sizes(shape := rng.choices(EXPECTATIONS, LARGE_SHAPES)[0], size, rng)
+        if shape == "few" and rng.random() < SHARE_MANY_PROLIFIC:
+            sizes = _forum(size, rng)
+        reference, as_written = [1] * rng.choice((0, 0, 0, 30)), rng.random() < SHARE_POSTS
+        if problem := library.fill(shape, sizes, reference, rng, "post" if as_written else None):
             break
     else:
         return []
     comparison, signed = compare(problem, run), np.array(_some_signed(sizes, rng))
     plenty = candidates.plenty_for(size) ** rng.choice((0, 0, 0, 0.5, 1))  # mostly few pairs: they cost less
-    found = inference.encode(w, comparison, True, run, plenty=plenty)
-    lists = [one.keys for one in islice(found, searches)]
+    lists = [found.keys for found in inference.encode(w, comparison, True, run, plenty=plenty)]
     return [_example(problem, comparison, keys, signed * (rng.random() < 0.12), rng) for keys in lists]
+
+
+def _forum(size: int, rng: random.Random) -> list[int]:
+    """Many prolific people and, in half the cases, some who wrote once."""
+    once = min(int(size * rng.uniform(0, 0.4)), MOST_PASSERS_BY) * (rng.random() < 0.5)
+    return deal(size - once, partial(rng.randint, rng.randint(4, 14), 20)) + [1] * once
 
 
 def compare(problem: Problem, run: Run) -> Comparison:

@@ -23,12 +23,15 @@ LENGTH_SPREADS = (0.15, 0.15, 0.3, 0.6, 1.0)  # of the logarithms, within a prob
 LENGTHS = (200, 16_000)  # characters
 PART_LENGTHS = (200, 4000)
 BOOK_LENGTHS = (16_000, 100_000)
+SHORTEST = 15
 PARTS_OF_WORK = 200
 MOST_CHARACTERS = 1_200_000  # in a problem with all pairs, to keep drawing quick
 
-# What one text is: a work, a stretch of one of a few works, several joined as an account's are, or a book.
-Unit = Literal["work", "part", "account", "book"]
-UNITS: dict[Unit, float] = {"work": 0.78, "part": 0.09, "account": 0.06, "book": 0.07}
+# What one text is: an excerpt of a work, a stretch of one of a few works, several joined as an account's
+# are, a book, a line that says next to nothing, or a post just as it was written.
+Unit = Literal["work", "part", "account", "book", "line", "post"]
+UNITS: dict[Unit, float] = {"work": 0.64, "part": 0.11, "account": 0.05, "book": 0.16, "line": 0.04}
+LENGTHS_BY_UNIT = {"part": PART_LENGTHS, "book": BOOK_LENGTHS, "line": (SHORTEST, LENGTHS[0])}
 
 
 class Text(NamedTuple):
@@ -75,22 +78,27 @@ class Library:
             self._by_source[pool.source].append(pool)
 
     def fill(
-        self, shape: Expectation | None, sizes: list[int], reference: list[int], rng: random.Random
+        self,
+        shape: Expectation | None,
+        sizes: list[int],
+        reference: list[int],
+        rng: random.Random,
+        unit: Unit | None = None,
     ) -> Problem | None:
         """Texts for authors of these sizes; None if no pool has them."""
-        wanted, unit = sizes + reference, rng.choices(list(UNITS), list(UNITS.values()))[0]
-        least, most = BOOK_LENGTHS if unit == "book" else PART_LENGTHS if unit == "part" else LENGTHS
+        wanted, unit = sizes + reference, unit or rng.choices(list(UNITS), list(UNITS.values()))[0]
+        least, most = LENGTHS_BY_UNIT.get(unit, LENGTHS)
         for pools, topics in self._tries(wanted, unit, rng):
             length = int(min(log_uniform(least, most, rng), MOST_CHARACTERS / min(sum(wanted), 300)))
             enough = 300 + 4 * len(wanted)
             authors = [a for pool in pools for a in rng.sample(pool.authors, min(len(pool.authors), enough))]
             if groups := _assign(rng.sample(authors, len(authors)), wanted, unit, length, topics, rng):
-                spread = rng.choice(LENGTH_SPREADS)
-                texts = [
-                    _excerpt(t, length * rng.lognormvariate(0, spread), rng) for own in groups for t in own
-                ]
+                texts = [text for own in groups for text in own]
                 labels = np.repeat(np.arange(len(wanted)), wanted)
-                texts = disguises.disguise(texts, labels.tolist(), partial(_any_text, authors, rng), rng)
+                if unit != "post":
+                    spread = rng.choice(LENGTH_SPREADS)
+                    texts = [_excerpt(text, length * rng.lognormvariate(0, spread), rng) for text in texts]
+                    texts = disguises.disguise(texts, labels.tolist(), partial(_any_text, authors, rng), rng)
                 order = rng.sample(range(sum(sizes)), sum(sizes))
                 texts[: len(order)] = [texts[place] for place in order]
                 return Problem(texts, labels[order], shape, tuple(pool.source for pool in pools), unit)
@@ -162,8 +170,10 @@ def _texts_of(
     author: Author, unit: Unit, length: int, topics: set[str] | None, rng: random.Random
 ) -> list[str]:
     texts = [rng.choice(work).text for work in author if topics is None or work[0].topic in topics]
+    if unit == "post":
+        return [text[: PART_LENGTHS[1]] for text in texts]
     if unit == "part":
-        works = rng.sample(texts, min(len(texts), rng.choice((1, 2, 3, 6))))
+        works = rng.sample(texts, min(len(texts), rng.choice((1, 2, 3, 6, 20, 50))))
         step = length * 3 // 2
         texts = [t[at : at + step] for t in works for at in range(0, min(len(t), PARTS_OF_WORK * step), step)]
     elif unit == "account":
@@ -174,7 +184,7 @@ def _texts_of(
 
 
 def _excerpt(text: str, length: float, rng: random.Random) -> str:
-    length = max(int(length), 60)
+    length = max(int(length), SHORTEST)
     if len(text) <= length:
         return text
     start = rng.randrange(len(text) - length)

@@ -6,22 +6,31 @@ import multiprocessing
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from samehand.core.version import __version__
 from samehand.runtime.run import available_cores, derive_seed, single_threaded_blas
-from samehand.scoring.fusion.candidates import SEARCHES
-from samehand.scoring.fusion.comparison import FITTED_SIZE, MOST_FOR_ALL_PAIRS
+from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS
 from samehand.scoring.fusion.model import format_model
 from samehand.scoring.fusion.network import Weights
 from samehand.training.examples import Example, draw_example, draw_searched
 from samehand.training.problems import Library, Pool
 
-PROBLEMS, STEPS = 20_600, 3000
-# Then it learns from the pairs that its own searches list: how many searches, problems, and further steps.
-LARGE_STAGES = ((1, 40, 250), (SEARCHES, 70, 700), (SEARCHES, 56, 750))
-LARGE_RATE = 1.2e-3  # gentler than at first, so that what was learnt on small problems stays
+PROBLEMS, STEPS = 15_500, 2600  # with more steps it fits its corpora better, and no others
+
+
+class Stage(NamedTuple):
+    """After the small problems, the network learns from the pairs that its own searches list."""
+
+    largest: int  # texts
+    problems: int
+    steps: int
+    rate: float
+
+
+LARGE_STAGES = (Stage(4000, 50, 2200, 2.5e-3), Stage(12_000, 50, 1100, 2e-3), Stage(22_500, 45, 1700, 1.5e-3))
 
 _task: Callable[[int], list[Example]]  # forked workers inherit it, and with it all the texts
 
@@ -45,32 +54,27 @@ def seeds(purpose: str, count: int) -> list[int]:
     return [derive_seed(purpose, number) for number in range(count)]
 
 
-def large_sizes(count: int) -> list[int]:
-    """From just too many for all pairs up to the most that is fitted. The largest are dear, so few."""
-    shares = np.linspace(0, 1, count) ** 2
-    return (
-        ((MOST_FOR_ALL_PAIRS + 1) ** (1 - shares) * (0.9 * FITTED_SIZE) ** shares)
-        .round()
-        .astype(int)
-        .tolist()
-    )
+def large_sizes(stage: Stage) -> list[int]:
+    """From just too many for all pairs. The largest are dear, so few."""
+    shares = np.linspace(0, 1, stage.problems) ** 1.5
+    return ((MOST_FOR_ALL_PAIRS + 1) ** (1 - shares) * stage.largest**shares).round().astype(int).tolist()
 
 
 def fit(
-    library: Library, small: Sequence[Example], steps: int, stages: Sequence[tuple], jobs: int
+    library: Library, small: Sequence[Example], steps: int, stages: Sequence[Stage], jobs: int
 ) -> Weights:
     from samehand.training.descent import descend, first_weights
 
-    loaders, searched = min(jobs - 1, 3), list[Example]()
-    weights = descend(first_weights(0), small, searched, steps, 0, loaders)
-    for searches, problems, more_steps in stages:
-        searched = draw(partial(_draw_large, library, weights, searches), large_sizes(problems), jobs)
-        weights = descend(weights, small, searched, more_steps, searches, loaders, LARGE_RATE)
+    loaders = min(jobs - 1, 3)
+    weights = descend(first_weights(0), small, [], steps, 0, loaders)
+    for stage in stages:
+        searched = draw(partial(_draw_large, library, weights, stage), large_sizes(stage), jobs)
+        weights = descend(weights, small, searched, stage.steps, stage.largest, loaders, stage.rate)
     return weights
 
 
-def _draw_large(library: Library, weights: Weights, searches: int, size: int) -> list[Example]:
-    return draw_searched(library, weights, searches, size, derive_seed(searches, size))
+def _draw_large(library: Library, weights: Weights, stage: Stage, size: int) -> list[Example]:
+    return draw_searched(library, weights, size, derive_seed(stage.largest, size))
 
 
 def card(pools: Sequence[Pool], problems: int, steps: int) -> dict:

@@ -27,6 +27,15 @@ _PAIR_FORMS, _TEXT_FORMS = 11, 10
 _VIEWS = np.arange(len(FUSED_VIEWS))
 TERM_OF_PAIR_INPUT = np.r_[np.tile(_VIEWS, _PAIR_FORMS), np.full(2 * len(MEASURES), len(_VIEWS))]
 TERM_OF_TEXT_INPUT = np.r_[np.tile(_VIEWS, _TEXT_FORMS), np.full(len(MEASURES) + 3, len(_VIEWS))]
+# The inputs that are not measured against the collection, and so differ by language and genre.
+IS_ABSOLUTE_FOR_PAIR = np.r_[
+    np.repeat(np.arange(_PAIR_FORMS) >= 9, len(_VIEWS)), np.repeat([True, False], len(MEASURES))
+]
+IS_ABSOLUTE_FOR_TEXT = np.r_[
+    np.repeat(~np.isin(np.arange(_TEXT_FORMS), (2, 3, 4, 5)), len(_VIEWS)),
+    [True] * len(MEASURES),
+    [False] * 3,
+]
 
 
 class Norms(NamedTuple):

@@ -59,27 +59,23 @@ class Graph:
         """The collection's mean, for each text."""
         return np.broadcast_to(texts.mean(axis=0, dtype=float).astype(np.float32), texts.shape)
 
-    def between(self, weights: Floats, pairs: Floats) -> tuple[Floats, Floats]:
-        """With W the texts' likely groups, whose rows add up to 1, and X the pairs: WX + XW' and WXW'."""
+    def between(self, weights: Floats, pairs: Floats, transposed: bool = False) -> tuple[Floats, Floats]:
+        """With W the texts' likely groups, whose rows add up to 1, and X the pairs: WX + XW' and WXW'.
+
+        Training gets its gradients from the same with W `transposed`.
+        """
         weights = np.ascontiguousarray(weights[:, 0])
         shares = 1 / (1 + self.sum_pairs(weights[:, None], np.ones((len(weights), 1), np.float32))[:, 0])
-        if 2 * len(pairs) == self.size * (self.size - 1):
+        if 2 * len(pairs) == self.size * (self.size - 1) and not transposed:
             return self._between_all(weights, shares, pairs)
         likely = np.flatnonzero(weights[self._pairs])
-        mates = np.searchsorted(likely, self._starts), self._others[likely], weights[self._pairs[likely]]
+        starts, mates = np.searchsorted(likely, self._starts), self._others[likely]
+        weights = weights[self._pairs[likely]]
+        if transposed:
+            weights *= shares[mates] / np.repeat(shares, np.diff(starts))
         near, far = np.zeros((2, len(pairs), LANES), np.float32)
-        scratch = np.zeros((self.size, LANES), np.float32)
-        _between(
-            self._starts,
-            self._others,
-            self._pairs,
-            *mates,
-            shares,
-            np.ascontiguousarray(pairs),
-            scratch,
-            near,
-            far,
-        )
+        links, scratch = (self._starts, self._others, self._pairs), np.zeros((self.size, LANES), np.float32)
+        _between(*links, starts, mates, weights, shares, np.ascontiguousarray(pairs), scratch, near, far)
         return near, far
 
     def _between_all(self, weights: Floats, shares: Floats, pairs: Floats) -> tuple[Floats, Floats]:
