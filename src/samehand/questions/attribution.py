@@ -1,5 +1,7 @@
 """Which known author wrote each of the other texts."""
 
+import math
+
 import numpy as np
 
 from samehand.core.analysis import ONE_HAND, Analysis, Works
@@ -7,6 +9,7 @@ from samehand.core.arrays import Ints
 from samehand.core.evidence import Evidence
 from samehand.core.knowledge import NOBODY
 from samehand.partition.signatures import by_author
+from samehand.questions.discriminant import second_opinion
 
 ALWAYS_LISTED = 5  # authors for each text; more are listed only from WORTH_LISTING up
 WORTH_LISTING = 0.01
@@ -41,6 +44,8 @@ def attribute(analysis: Analysis) -> dict[int, Candidates]:
     means = by_author(analysis.evidence, analysis.scores, author_of)
     strangers = 1.0 if analysis.evidence.pairs is None else _share_of_strangers(analysis.evidence, author_of)
     starts = np.searchsorted(means.rows, np.arange(len(scored_blocks) + 1))
+    opinion = second_opinion(analysis.evidence, author_of)
+    opinion_names = [name_of_block[block] for block in opinion.authors.tolist()] if opinion else []
 
     found: dict[int, Candidates] = {}
     for position in unsigned:
@@ -56,14 +61,19 @@ def attribute(analysis: Analysis) -> dict[int, Candidates]:
             chances.setdefault(groups[position], float(analysis.confidence[position]))
         if refused[block] == len(name_of_block):
             found[position] = _ranked(chances, 1.0)
-        elif analysis.knowledge.closed:
-            found[position] = _ranked(*_tempered(chances, 0.0, 1.0))
+            continue
+        if analysis.knowledge.closed:
+            chances, nobody = _tempered(chances, 0.0, 1.0)
         else:
             total = sum(chances.values())
             scale = (1 - LEAST_DOUBT) / max(total, 1 - LEAST_DOUBT)
             nobody = strangers * (1 - max(total * scale, 1e-6))
             chances = {name: chance * scale for name, chance in chances.items()}
-            found[position] = _ranked(*_tempered(chances, nobody, total * scale + nobody))
+            chances, nobody = _tempered(chances, nobody, total * scale + nobody)
+        if opinion:
+            log_odds = dict(zip(opinion_names, opinion.log_odds[row].tolist(), strict=True))
+            chances, nobody = _pooled(chances, nobody, log_odds, opinion.weight)
+        found[position] = _ranked(chances, nobody)
     return found
 
 
@@ -115,6 +125,13 @@ def _tempered(chances: dict, nobody: float, whole: float) -> tuple[dict, float]:
     }
     scale = whole / (sum(weights.values()) + nobody**SURENESS or 1)
     return {name: weight * scale for name, weight in weights.items()}, nobody**SURENESS * scale
+
+
+def _pooled(chances: dict, nobody: float, log_odds: dict, weight: float) -> tuple[dict, float]:
+    """The weighted mean of two sets of log-odds. What the user ruled out stays so."""
+    weights = {name: own ** (1 - weight) * math.exp(weight * log_odds[name]) for name, own in chances.items()}
+    total = sum(weights.values()) + nobody ** (1 - weight) or 1
+    return {name: own / total for name, own in weights.items()}, nobody ** (1 - weight) / total
 
 
 def _ranked(chances: dict, nobody: float) -> Candidates:
