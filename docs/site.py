@@ -20,7 +20,6 @@ RETURNED = (
     "ratio.LikelihoodRatio",
     "stretches.Rolling",
     "accuracy.Validation",
-    "accuracy.Validation",
 )
 MARKER = "<!-- generated -->"
 

@@ -198,3 +198,9 @@ def test_chosen_questions_beat_random_ones_on_real_texts(data):
         results = (plain, plain.refine(**answers_from(truth, drawn)), chosen)
         gains.append([bcubed(result.labels, labels)[0] for result in results])
     assert (np.diff(np.mean(gains, axis=0)) > 0.03).all()
+
+
+def test_joining_two_texts_joins_their_groups_and_tears_neither_from_its_own():
+    result = samehand.cluster(invented_texts([8] * 4, words=200)[0])
+    a, b = result.clusters[:2]
+    assert sorted(a + b) in result.refine(must_link=[(a[0], b[0])]).clusters

@@ -154,7 +154,7 @@ def test_the_command_writes_what_load_and_explain_need(crowd, result, samehand_c
     np.testing.assert_array_equal(loaded.labels, result.labels)
     stranger = next(text for text in range(100, 200) if result._analysis.pair(0, text) is None)
     assert 0 < loaded.score(1, stranger + 1) == result.score(0, stranger) < 0.1
-    assert "other texts" in str(loaded.explain(1, stranger + 1)).lower()
+    assert "rest of the collection" in str(loaded.explain(1, stranger + 1))
 
 
 @pytest.fixture(scope="module")

@@ -78,6 +78,22 @@ class Constraints:
     def separates(self) -> bool:
         return len(self.refused) > 0 or len(self.named) > 1
 
+    @property
+    def fewest_authors(self) -> int:
+        """A lower bound: the size of a set of blocks, found greedily, that must all be apart."""
+        apart = defaultdict(set)
+        for a, b in self.refused.tolist():
+            apart[a].add(b)
+            apart[b].add(a)
+
+        def grown(blocks: set[int]) -> int:
+            for block in sorted(apart, key=lambda block: -len(apart[block])):
+                if blocks <= apart[block]:
+                    blocks.add(block)
+            return len(blocks)
+
+        return max(1, grown(set(self.named.tolist())), grown(set()))
+
     def __bool__(self) -> bool:
         return self.separates or self.block_count < len(self.blocks)
 

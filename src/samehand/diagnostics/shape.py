@@ -11,7 +11,7 @@ BELIEFS = {
 }
 # An expectation starts at over 90%. Where it ends below this, the texts have outweighed it.
 OVERRULED = 0.4
-OPEN = 0.15  # with both extremes this likely, no grouping is safe
+MOSTLY_STRANGERS = 0.75  # authors for each text
 
 
 def shape_warnings(analysis: Analysis) -> list[str]:
@@ -28,10 +28,10 @@ def shape_warnings(analysis: Analysis) -> list[str]:
             "Check the groups, or run again without it."
         ]
     is_told = knowledge.expect or knowledge.authors or knowledge.known
-    if not is_told and min(chances["one"], chances["strangers"]) >= OPEN:
+    fewest, most = analysis.grouping.author_range or (0, 0)
+    if not is_told and fewest == 1 and most >= MOSTLY_STRANGERS * analysis.evidence.size:
         return [
-            f"The texts cannot tell one author ({chances['one']:.0%}) from mostly strangers "
-            f"({chances['strangers']:.0%}). Say which you believe with --expect, or show what is ordinary "
-            "with --reference: texts of the same kind by other people."
+            "The texts cannot tell one author from mostly strangers. Say which you believe with --expect, or "
+            "show what is ordinary with --reference: texts of the same kind by other people."
         ]
     return []

@@ -19,6 +19,7 @@ RANGE_LEVEL = 0.9
 # expectation and with one, and a broad belief gets the rest. Both were set for 90% on held-out corpora.
 TRUST, TRUST_EXPECTED = 0.55, 0.8
 LEAST_MERGE = 0.1  # no cut goes lower, and the rest of a large tree would take quadratic time
+SURE_MATE = 0.75  # a pair this likely would stay together in any cut
 SET_APART = 0.2  # where one author is expected, parting a text accuses someone: it takes odds of 4 to 1
 
 
@@ -31,11 +32,13 @@ class Posterior(Partitioner):
     most_texts = None
 
     def partition(self, evidence: Evidence, request: Request) -> Grouping:
-        constraints, (first, second) = request.constraints, evidence.pair_indices()
-        blocks, sizes, scores = constraints.blocks, np.bincount(constraints.blocks), evidence.scores
+        constraints, (first, second), scores = request.constraints, evidence.pair_indices(), evidence.scores
         if constraints:
             verdicts = constraints.verdicts(first, second)
             scores = np.where(verdicts == 0, scores, verdicts > 0)
+            if not request.authors:
+                constraints = _with_sure_mates(constraints, first, second, scores * (verdicts == 0))
+        blocks, sizes = constraints.blocks, np.bincount(constraints.blocks)
         is_whole = request.authors is not None or evidence.pairs is None
         tree = link_blocks(constraints, first, second, scores, -np.inf if is_whole else LEAST_MERGE)
         fewest = 1 + int(np.isinf(tree.heights).sum()) if constraints.separates else 1
@@ -45,22 +48,40 @@ class Posterior(Partitioner):
         if request.expect == "one" and not request.authors:
             count = min(count, 1 + int(np.count_nonzero(tree.heights < SET_APART)))
         labels = tree.cut(count) if count >= fewest else _fewer(tree, fewest, count, evidence, constraints)
+        author_range = None if belief is None else shortest_range(_hedged(belief, request))
+        if author_range and evidence.pairs is not None:
+            # Among so many, a text that matches nobody may be a miss, but may as well be a stranger's.
+            author_range = author_range[0], max(author_range[1], int(labels.max()) + 1)
         return Grouping(
             labels=labels[blocks],
             scores=None if scores is evidence.scores else scores,
-            alone=None if evidence.alone is None else _alone(evidence.alone, constraints)[blocks],
-            author_range=None if belief is None else shortest_range(_hedged(belief, request)),
+            alone=None if evidence.alone is None else _alone(evidence.alone, request.constraints),
+            author_range=author_range,
         )
 
 
+def _with_sure_mates(constraints: Constraints, first: Ints, second: Ints, scores: Floats) -> Constraints:
+    """Texts that an answer joins bring their sure mates, or it would tear them from their groups."""
+    sizes = np.bincount(constraints.blocks)[constraints.blocks]
+    is_unsigned, sure = ~constraints.is_named[constraints.blocks], np.flatnonzero(scores >= SURE_MATE)
+    sure = sure[np.argsort(-scores[sure], kind="stable")]
+    ends = np.column_stack([first[sure], second[sure]])
+    mates, joined = ends.ravel(), ends[:, ::-1].ravel()
+    able = (sizes[mates] == 1) & (sizes[joined] > 1) & is_unsigned[mates] & is_unsigned[joined]
+    mates, best = np.unique(mates[able], return_index=True)
+    extended = constraints.join(mates, joined[able][best])
+    return constraints if len(extended.contradicts()) else extended
+
+
 def _alone(chances: Floats, constraints: Constraints) -> Floats:
-    """For each block. The answers settle it for those that they join, or part from all others."""
+    """The answers settle it for the texts that they join, or part from all others."""
     count, sizes = constraints.block_count, np.bincount(constraints.blocks)
     refused = constraints.refused[~constraints.is_named[constraints.refused].all(axis=1)]
     parted = np.bincount(refused.ravel(), minlength=count) + constraints.is_named * (
         len(constraints.named) - 1
     )
-    return np.where(parted == count - 1, 1, np.bincount(constraints.blocks, chances)) * (sizes == 1)
+    by_block = np.where(parted == count - 1, 1, np.bincount(constraints.blocks, chances)) * (sizes == 1)
+    return by_block[constraints.blocks]
 
 
 def _possible_counts(belief: Floats | None, request: Request) -> Floats | None:
@@ -70,8 +91,8 @@ def _possible_counts(belief: Floats | None, request: Request) -> Floats | None:
         return (counts == request.authors).astype(float)
     if belief is None:
         return None
-    fewest = max(len(request.constraints.named), 1 + request.constraints.separates)
-    kept = np.bincount(counts.clip(fewest, request.constraints.block_count) - 1, belief, len(counts))
+    fewest, most = request.constraints.fewest_authors, request.constraints.block_count
+    kept = np.bincount(counts.clip(fewest, most) - 1, belief, len(counts))
     return kept / kept.sum()
 
 

@@ -10,7 +10,8 @@ from samehand.core.arrays import Array, Floats, Ints, z_scores
 from samehand.core.evidence import Evidence
 
 STRAY = 2.0  # standard deviations below the usual fit of a signed text, for a flag
-LIKE_STRANGERS = 2.0  # ... and no more than this many of strangers' above them
+LIKE_STRANGERS = 2.0  # ... and no more than this many of strangers' above them,
+SHARE_OF_USUAL = 0.25  # or this share of the usual fit, where that is more
 FEWEST_TO_CHECK = 5  # signed texts; fewer do not show what is usual
 OWN_STRANGERS = 4  # how many pairs the collection's mean counts for, beside a text's own strangers
 TEXTS_PER_DEGREE = 4  # of freedom, since medians waste some and one author's texts vary together
@@ -69,7 +70,7 @@ def check_signatures(evidence: Evidence, author_of: Ints) -> Fits | None:
         poor = own <= min(0, math.sinh(usual))
         rate = float(np.sum(rival_fit[own > 0] > math.sinh(usual)) / max(int(np.sum(own > 0)), 1))
         return Fits(own, np.where(resembles, rival, -1), poor & resembles, float(rate * poor.sum()))
-    least = min(usual - STRAY * spread, math.asinh(LIKE_STRANGERS))
+    least = min(usual - STRAY * spread, math.asinh(max(LIKE_STRANGERS, SHARE_OF_USUAL * math.sinh(usual))))
     rate = float(stdtr(len(scaled) / TEXTS_PER_DEGREE, (least - usual) / spread))
     return Fits(own, np.where(resembles, rival, -1), own < math.sinh(least), rate * len(scaled))
 

@@ -36,7 +36,7 @@ def form_groups(analysis: Analysis, method: Method) -> Analysis:
     misfits = _misfits(analysis)
     warnings = (
         *grouping.warnings,
-        *shape_warnings(analysis.works.analysis if analysis.works else analysis),
+        *shape_warnings(analysis.works.analysis if analysis.works else replace(analysis, grouping=grouping)),
         *confounds,
         *signature_warnings(analysis, misfits),
         *answers_against_copies(analysis),
