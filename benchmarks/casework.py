@@ -74,8 +74,11 @@ def search(_: object, queries: int = 150) -> None:
     whole, started = time.process_time() - started, time.process_time()
     found = {author: result.search(text) for author, text in asked.items()}
     print(f"A run: {whole:.1f} CPU s. A search: {(time.process_time() - started) / queries:.2f} s")
-    right = np.array([[name.split()[0] == str(author) for name, _ in found[author]] for author in chosen])
-    stated, present = np.array([found[author][0][1] for author in chosen]), ~np.isin(chosen, list(absent))
+    right, stated = np.zeros((queries, 10), bool), np.zeros(queries)
+    for row, author in enumerate(chosen):  # a query that is all quotation has no matches
+        for rank, (name, score) in enumerate(found[author]):
+            right[row, rank], stated[row] = name.split()[0] == str(author), max(stated[row], score)
+    present = ~np.isin(chosen, list(absent))
     print(f"Author first {right[present, 0].mean():.2f}, in the ten {right[present].any(axis=1).mean():.2f}")
     print(f"First match right {right[:, 0].mean():.2f}, stated {stated.mean():.2f}")
     print("Absent author matched at 0.5 and at 0.9:", [np.mean(stated[~present] >= p) for p in (0.5, 0.9)])

@@ -18,6 +18,7 @@ for problem in sorted(locate("pan17-train").glob("problem*"))[::3]:
     pairs = [(a, b) for a, b, score in samehand.cluster(texts).links() if score < 1]  # 1 is for copies
     found.append(losses(texts, pairs[:3], rng))
 marked, chance = np.concatenate(found, axis=2)[0]
+marked, chance = (own[np.isfinite(marked + chance)] for own in (marked, chance))  # unless a text is all gone
 print(
     f"The views' terms lose {marked.mean():.1f} with the highlights, and {chance.mean():.1f} at random; "
     f"more in {np.sum(marked > chance)} of {len(marked)} pairs."

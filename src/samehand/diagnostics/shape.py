@@ -11,7 +11,7 @@ BELIEFS = {
 }
 # An expectation starts at over 90%. Where it ends below this, the texts have outweighed it.
 OVERRULED = 0.4
-MOSTLY_STRANGERS = 0.75  # authors for each text
+MOSTLY_STRANGERS = 0.6  # authors for each text
 
 
 def shape_warnings(analysis: Analysis) -> list[str]:
