@@ -50,8 +50,12 @@ class Posterior(Partitioner):
         labels = tree.cut(count) if count >= fewest else _fewer(tree, fewest, count, evidence, constraints)
         author_range = None if belief is None else shortest_range(_hedged(belief, request))
         if author_range and evidence.pairs is not None:
-            # Among so many, a text that matches nobody may be a miss, but may as well be a stranger's.
-            author_range = author_range[0], max(author_range[1], int(labels.max()) + 1)
+            # Among so many, a text with no likely match may be a miss, but may as well be a stranger's.
+            safest = len(sizes) - int(np.count_nonzero(tree.heights >= 0.5))
+            author_range = (
+                author_range[0],
+                max(author_range[1], int(labels.max()) + 1, request.authors or safest),
+            )
         return Grouping(
             labels=labels[blocks],
             scores=None if scores is evidence.scores else scores,
