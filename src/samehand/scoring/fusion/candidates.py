@@ -12,11 +12,11 @@ from samehand.runtime.run import Run
 from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS
 from samehand.scoring.fusion.search import Index, nearest
 
-SEARCHES = 3  # one among the texts, and the rest among the groups found so far
+SEARCHES = 4  # one among the texts, and the rest among the groups found so far
 NEAREST_TEXTS, NEAREST_GROUPS = 10, 4
 PAIRS_BETWEEN = 6  # drawn between two groups that a search brings together
 PAIRS_INSIDE = 10  # a group's texts stand in a ring, and each is paired with this many after it
-LIKELY = 0.13  # the mean probability at which texts are pooled for the next search
+LIKELY = 0.5  # the mean probability at which texts are pooled for the next search
 WORTH_KEEPING, BEST_KEPT = 0.05, 3  # a pair stays listed if it is this likely, or among a text's best few
 _STRIDE = 1_000_003  # a prime, so that its multiples visit distinct cells of a table of pairs
 
