@@ -85,7 +85,8 @@ def test_the_network_gives_the_same_in_training_as_in_use(drawn, tiles):
 
 
 @needs_torch
-def test_descent_from_nothing_learns_to_tell_writers_apart(drawn, monkeypatch):
+@pytest.mark.parametrize("taught", [False, True])
+def test_descent_from_nothing_learns_to_tell_writers_apart(drawn, monkeypatch, taught):
     from samehand.core.constraints import Constraints
     from samehand.scoring.fusion.counting import count_texts
     from samehand.training import descent, shapes
@@ -93,7 +94,11 @@ def test_descent_from_nothing_learns_to_tell_writers_apart(drawn, monkeypatch):
     monkeypatch.setattr(shapes, "LARGEST_DOUBLING", 4)
     monkeypatch.setattr(descent, "PAIRS_IN_BATCH", 300)
     small = [example for example in drawn if len(example.authors) <= 32]
-    weights = descent.descend(descent.first_weights(0), small, [], steps=25, seed=0, loaders=0, rate=0.02)
+    teachers = [load_model(None)] * taught
+    if taught:  # the labels then say nothing, so only the teacher can have taught it
+        rng = np.random.default_rng(0)
+        small = [example._replace(authors=rng.permutation(example.authors)) for example in small]
+    weights = descent.descend(descent.first_weights(0), small, [], 25, 0, 0, rate=0.02, teachers=teachers)
     texts, authors = invented_texts([4] * 5, words=50, seed=1)
     [found] = inference.encode(weights, Comparison(count_texts(texts, 9999, Run()), 20, Run()), True, Run())
     log_odds = inference.infer(weights, found, Request(Constraints.close(authors))).log_odds

@@ -11,8 +11,13 @@ from samehand.partition.linkage import Tree
 SHIFTS = np.array([-9, -5, -3, -2, -1, 0, 1, 2, 3, 5, 9])
 
 
-def best_count(tree: Tree, sizes: Ints, author_counts: Floats | None, caution: float) -> int:
-    """The number of groups to cut into. `sizes` are the texts in each of the tree's items."""
+def best_count(
+    tree: Tree, sizes: Ints, author_counts: Floats | None, caution: float, as_stated: float
+) -> int:
+    """The number of groups to cut into. `sizes` are the texts in each of the tree's items.
+
+    `as_stated` is the weight of the probabilities as they are; the scenarios have the rest.
+    """
     log_odds = logit(tree.heights.clip(1e-12, 1 - 1e-9))
 
     def scenario(shift: float) -> tuple[Floats, Floats, float]:
@@ -22,7 +27,8 @@ def best_count(tree: Tree, sizes: Ints, author_counts: Floats | None, caution: f
     if author_counts is not None:
         scores, _, implied = map(np.array, zip(*map(scenario, SHIFTS), strict=True))
         nearest = np.interp(-np.arange(1, len(author_counts) + 1), -implied, np.arange(len(SHIFTS)))
-        f = np.bincount(nearest.round().astype(int), author_counts, len(SHIFTS)) @ scores
+        weights = np.bincount(nearest.round().astype(int), author_counts, len(SHIFTS))
+        f = as_stated * f + (1 - as_stated) * weights @ scores
     allowed = 1 + np.count_nonzero(np.isfinite(tree.heights))
     return len(sizes) - int(np.argmax((f - caution * doubt)[:allowed]))
 

@@ -18,6 +18,7 @@ RANGE_LEVEL = 0.9
 # On corpora that it has not seen, a model is too sure of the count. Its belief gets this power, without an
 # expectation and with one, and a broad belief gets the rest. Both were set for 90% on held-out corpora.
 TRUST, TRUST_EXPECTED = 0.55, 0.8
+AS_STATED = 0.5  # an expectation removes much of the doubt that the cut's scenarios guard against
 LEAST_MERGE = 0.1  # no cut goes lower, and the rest of a large tree would take quadratic time
 SURE_MATE = 0.75  # a pair this likely would stay together in any cut
 SET_APART = 0.2  # where one author is expected, parting a text accuses someone: it takes odds of 4 to 1
@@ -25,7 +26,7 @@ SET_APART = 0.2  # where one author is expected, parting a text accuses someone:
 
 @dataclass(frozen=True)
 class Posterior(Partitioner):
-    caution: float = setting(0.1, "The price, in F, of a wrongly grouped text. 0 cuts for F alone.", least=0)
+    caution: float = setting(0.15, "The price, in F, of a wrongly grouped text. 0 cuts for F alone.", least=0)
 
     needs = "probabilities"
     takes_constraints = True
@@ -44,7 +45,8 @@ class Posterior(Partitioner):
         fewest = 1 + int(np.isinf(tree.heights).sum()) if constraints.separates else 1
         belief = _possible_counts(evidence.author_counts, request)
         # Scenarios match the count by the tree's own, which only a whole tree has.
-        count = request.authors or best_count(tree, sizes, belief if is_whole else None, self.caution)
+        counts, as_stated = belief if is_whole else None, AS_STATED if request.expect else 0
+        count = request.authors or best_count(tree, sizes, counts, self.caution, as_stated)
         if request.expect == "one" and not request.authors:
             count = min(count, 1 + int(np.count_nonzero(tree.heights < SET_APART)))
         labels = tree.cut(count) if count >= fewest else _fewer(tree, fewest, count, evidence, constraints)

@@ -5,22 +5,21 @@ import random
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, cycle
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from samehand.core.arrays import Floats
 from samehand.core.knowledge import EXPECTATIONS, SHAPE_PRIOR
 from samehand.scoring.fusion import network
 from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERMS
-from samehand.scoring.fusion.network import Told, Weights
-from samehand.training.batches import Graph, collate
+from samehand.scoring.fusion.network import Weights
+from samehand.training.batches import collate
 from samehand.training.examples import Example
-from samehand.training.noise import pair_inputs, text_inputs
+from samehand.training.loss import loss
 from samehand.training.shapes import prior_table
 from samehand.training.soap import Soap
 
@@ -54,8 +53,12 @@ def descend(
     seed: int,
     loaders: int,
     rate: float = LEARNING_RATE,
+    teachers: Sequence[Weights] = (),
 ) -> dict[str, Floats]:
-    """The weights after so many more steps, on a GPU if there is one."""
+    """The weights after so many more steps, on a GPU if there is one.
+
+    On the small problems the `teachers`, in turn, stand in for the truth.
+    """
     device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.manual_seed(seed)
     torch.set_flush_denormal(True)  # they slow a CPU down
@@ -65,15 +68,16 @@ def descend(
     }
     free = [table for table in w.values() if table.requires_grad]
     optimiser = Soap(free)
+    turns = cycle([{name: torch.tensor(x, device=device) for name, x in own.items()} for own in teachers])
     batches = _Batches(small, searched, weights["prior"], seed)
     loader = DataLoader(batches, batch_size=None, num_workers=loaders, pin_memory=device == "cuda")
     recent, began = [], time.monotonic()
     for step, batch in zip(range(steps), loader, strict=False):
         batch = {k: v.to(device, non_blocking=True) if isinstance(v, Tensor) else v for k, v in batch.items()}
-        (loss := _loss(w, batch)).backward()
+        (cost := loss(w, batch, next(turns, None) if batch["tiles"] else None)).backward()
         torch.nn.utils.clip_grad_norm_(free, 0.5)
         optimiser.step(rate * min((step + 1) / 50, 1, 1.3 * (1 - step / steps)), WEIGHT_DECAY)
-        recent.append(loss.detach())
+        recent.append(cost.detach())
         if len(recent) == 500:
             mean, recent = torch.stack(recent).mean().item(), []
             logging.getLogger("samehand").info(
@@ -129,55 +133,3 @@ class _Batches(IterableDataset):
             chosen.sort(key=lambda example: -len(example.authors))
             # A large problem holds more to learn from, but a user with few texts matters as much.
             yield collate(chosen, [len(example.authors) ** 0.5 for example in chosen], self.prior, rng)
-
-
-def _loss(w: dict[str, Tensor], batch: dict) -> Tensor:
-    graph = Graph(batch)
-    of_text, of_pair, starts = graph.example, graph.example[graph.first], batch["start"]
-    prior, size, count, shape, weight = batch["facts"].T
-    texts = network.encode_texts(w, graph, text_inputs(batch, of_text))
-    terms, states = network.encode_pairs(w, pair_inputs(batch, of_pair), sum(graph.ends(texts, slice(None))))
-    evidence, told = (
-        terms.sum(1, keepdim=True),
-        Told(prior[of_pair, None], batch["told pairs"], batch["told texts"]),
-    )
-    inferred = network.infer(w, graph, texts, states, evidence, told)
-
-    same, is_open = batch["same"].float(), 1 - told.pairs[:, 0] - told.pairs[:, 1]
-
-    def totals(values: Tensor, owners: Tensor = of_pair) -> Tensor:
-        return torch.zeros_like(size).index_add_(0, owners, values)
-
-    def pair_loss(log_odds: Tensor) -> Tensor:
-        losses = binary_cross_entropy_with_logits(log_odds[:, 0], same, reduction="none")
-        return totals(losses * is_open) * scale
-
-    true = (totals(same) + 0.1) / (totals(torch.ones_like(same)) + 0.2)
-    *earlier, last = inferred.log_odds
-    # Where few pairs are in doubt, each counts for more. Going by the truth would bias the probabilities.
-    likely, pairs = last.detach()[:, 0].sigmoid(), totals(is_open) + 0.5
-    scale = (4 * totals(likely * (1 - likely) * is_open) / pairs + 0.03) ** -0.5 * 0.6 / pairs
-    alone_loss = binary_cross_entropy_with_logits(
-        inferred.alone[:, 0], batch["alone"].float(), reduction="none"
-    )
-    losses = pair_loss(last) + 0.12 * sum(map(pair_loss, earlier))
-    # The terms are the explanation, so they must rank the pairs by themselves, given the true share.
-    losses += (
-        0.25 * pair_loss(evidence + true.logit()[of_pair, None]) + 0.1 * totals(alone_loss, of_text) / size
-    )
-
-    collection = inferred.collection[starts]
-    estimate = network.plain_count(graph, last.detach(), told)[starts] * size[:, None]
-    below, up_to = (
-        network.count_shares(
-            torch, collection, estimate, size[:, None], bound.clip(min=0.5).minimum(size - 0.5)[:, None]
-        )
-        for bound in (count - 1, count)
-    )
-    chance = torch.where(count < size, up_to, 1) - torch.where(count > 1, below, 0)
-    uncounted = 1 - told.texts[starts, len(EXPECTATIONS)]
-    losses += 0.04 * uncounted * -torch.log(chance.clip(min=0) + 1e-6)
-    losses += 0.06 * cross_entropy(
-        collection[:, : len(EXPECTATIONS)], shape.long(), reduction="none", ignore_index=-1
-    )
-    return losses @ weight / weight.sum()

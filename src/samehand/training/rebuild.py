@@ -18,7 +18,8 @@ from samehand.scoring.fusion.network import Weights
 from samehand.training.examples import Example, draw_example, draw_searched
 from samehand.training.problems import Library, Pool
 
-PROBLEMS, STEPS = 15_500, 2600  # with more steps it fits its corpora better, and no others
+PROBLEMS, STEPS = 15_500, 1500  # with more steps it fits its corpora better, and others worse
+TEACHERS = 3
 
 
 class Stage(NamedTuple):
@@ -63,13 +64,16 @@ def large_sizes(stage: Stage) -> list[int]:
 def fit(
     library: Library, small: Sequence[Example], steps: int, stages: Sequence[Stage], jobs: int
 ) -> Weights:
+    """The large stages are so long that the network would learn its corpora by heart from the small problems.
+    So there it follows a few networks that stopped early, and sees the truth only of the large ones."""
     from samehand.training.descent import descend, first_weights
 
-    loaders = min(jobs - 1, 3)
-    weights = descend(first_weights(0), small, [], steps, 0, loaders)
+    loaders, starts = min(jobs - 1, 3), range(TEACHERS if stages else 1)
+    teachers = [descend(first_weights(seed), small, [], steps, seed, loaders) for seed in starts]
+    weights = teachers[0]
     for stage in stages:
         searched = draw(partial(_draw_large, library, weights, stage), large_sizes(stage), jobs)
-        weights = descend(weights, small, searched, stage.steps, stage.largest, loaders, stage.rate)
+        weights = descend(weights, small, searched, stage.steps, stage.largest, loaders, stage.rate, teachers)
     return weights
 
 

@@ -1,0 +1,106 @@
+"""What the network is fitted to: the truth, or what its teachers believe."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from samehand.core.knowledge import EXPECTATIONS
+from samehand.scoring.fusion import network
+from samehand.scoring.fusion.network import Inference, Told, Weights
+from samehand.training.batches import Graph
+from samehand.training.noise import pair_inputs, text_inputs
+
+
+class Targets(NamedTuple):
+    """Probabilities, which for the truth are 0 or 1."""
+
+    same: Tensor  # for each pair
+    same_by_terms: Tensor
+    alone: Tensor  # for each text
+    shapes: Tensor  # a row for each example; all 0 if it has no shape
+    count: Tensor  # of authors, in each example
+
+
+class Beliefs(NamedTuple):
+    inferred: Inference
+    by_terms: Tensor  # the pairs' log-odds from the terms alone, given the true share of true pairs
+    shapes: Tensor  # log-weights
+    at_most: Callable[[Tensor], Tensor]  # the probability of so many authors or fewer
+
+
+def loss(w: Weights, batch: dict, teacher: Weights | None) -> Tensor:
+    graph = Graph(batch)
+    of_text, of_pair, starts = graph.example, graph.example[graph.first], batch["start"]
+    prior, size, _, _, weight = batch["facts"].T
+    told = Told(prior[of_pair, None], batch["told pairs"], batch["told texts"])
+    is_open = 1 - told.pairs[:, 0] - told.pairs[:, 1]
+
+    def totals(values: Tensor, owners: Tensor = of_pair) -> Tensor:
+        return torch.zeros_like(size).index_add_(0, owners, values)
+
+    truth, inputs = _truth(batch), (text_inputs(batch, of_text), pair_inputs(batch, of_pair))
+    true_odds = ((totals(truth.same) + 0.1) / (totals(torch.ones_like(is_open)) + 0.2)).logit()[of_pair, None]
+
+    def believe(w: Weights) -> Beliefs:
+        texts = network.encode_texts(w, graph, inputs[0])
+        terms, states = network.encode_pairs(w, inputs[1], sum(graph.ends(texts, slice(None))))
+        evidence = terms.sum(1, keepdim=True)
+        inferred = network.infer(w, graph, texts, states, evidence, told)
+        collection = inferred.collection[starts]
+        estimate = network.plain_count(graph, inferred.log_odds[-1].detach(), told)[starts] * size[:, None]
+        at_most = partial(_at_most, collection, estimate, size)
+        return Beliefs(inferred, evidence + true_odds, collection[:, : len(EXPECTATIONS)], at_most)
+
+    inferred, by_terms, shapes, at_most = believe(w)
+    targets = truth if teacher is None else _taught(believe(teacher), truth, size)
+    *earlier, last = inferred.log_odds
+    # Where few pairs are in doubt, each counts for more. Going by the truth would bias the probabilities.
+    likely, pairs = last.detach()[:, 0].sigmoid(), totals(is_open) + 0.5
+    scale = (4 * totals(likely * (1 - likely) * is_open) / pairs + 0.03) ** -0.5 * 0.6 / pairs
+
+    def pair_loss(log_odds: Tensor, same: Tensor = targets.same) -> Tensor:
+        return totals(_log_loss(log_odds, same) * is_open) * scale
+
+    losses = pair_loss(last) + 0.12 * sum(map(pair_loss, earlier))
+    # The terms are the explanation, so they must rank the pairs by themselves.
+    losses += 0.25 * pair_loss(by_terms, targets.same_by_terms)
+    losses += 0.1 * totals(_log_loss(inferred.alone, targets.alone), of_text) / size
+    chance = at_most(targets.count) - at_most(targets.count - 1)
+    uncounted = 1 - told.texts[starts, len(EXPECTATIONS)]
+    losses += 0.04 * uncounted * -torch.log(chance.clip(min=0) + 1e-6)
+    losses += 0.06 * cross_entropy(shapes, targets.shapes, reduction="none")
+    return losses @ weight / weight.sum()
+
+
+def _truth(batch: dict) -> Targets:
+    same, (_, _, count, shape, _) = batch["same"].float(), batch["facts"].T
+    shapes = shape[:, None] == torch.arange(len(EXPECTATIONS), device=shape.device)
+    return Targets(same, same, batch["alone"].float(), shapes.float(), count)
+
+
+def _taught(beliefs: Beliefs, truth: Targets, size: Tensor) -> Targets:
+    inferred = beliefs.inferred
+    log_odds = (inferred.log_odds[-1], beliefs.by_terms, inferred.alone)
+    same, same_by_terms, alone = (x[:, 0].sigmoid() for x in log_odds)
+    shapes = beliefs.shapes.softmax(1) * truth.shapes.sum(1, keepdim=True)
+    # A count drawn from the teacher's belief, by bisection.
+    quantile, low, high = torch.rand_like(size), torch.ones_like(size), size
+    while (low < high).any():
+        middle = ((low + high) / 2).floor()
+        enough = beliefs.at_most(middle) >= quantile
+        low, high = torch.where(enough, low, middle + 1), torch.where(enough, middle, high)
+    return Targets(same, same_by_terms, alone, shapes, low)
+
+
+def _at_most(collection: Tensor, estimate: Tensor, size: Tensor, count: Tensor) -> Tensor:
+    inside = count.clip(min=0.5).minimum(size - 0.5)
+    shares = network.count_shares(torch, collection, estimate, size[:, None], inside[:, None])
+    return torch.where(count < size, shares, 1) * (count > 0)
+
+
+def _log_loss(log_odds: Tensor, targets: Tensor) -> Tensor:
+    return binary_cross_entropy_with_logits(log_odds[:, 0], targets, reduction="none")
