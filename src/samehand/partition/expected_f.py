@@ -8,7 +8,7 @@ from samehand.partition.linkage import Tree
 
 # Pairs are not independent: if half of the belief is in one author and half in all strangers, all pairs are
 # true or none is. So F is averaged over scenarios, each of which moves all log-odds by one of these.
-SHIFTS = np.array([-9, -5, -3, -2, -1, 0, 1, 2, 3, 5, 9])
+SHIFTS = np.r_[-9, -7, -5, -4, np.arange(-3, 3.5, 0.5), 4, 5, 7, 9]
 
 
 def best_count(

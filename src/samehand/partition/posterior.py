@@ -15,11 +15,12 @@ from samehand.partition.expected_f import best_count
 from samehand.partition.linkage import Tree, link_blocks
 
 RANGE_LEVEL = 0.9
-# On corpora that it has not seen, a model is too sure of the count. Its belief gets this power, without an
-# expectation and with one, and a broad belief gets the rest. Both were set for 90% on held-out corpora.
-TRUST, TRUST_EXPECTED = 0.55, 0.8
+# On corpora that it has not seen, a model with no expectation is too sure of the count. Its belief gets this
+# power, set so that the range holds for 90% on held-out corpora, and a broad belief gets the rest.
+TRUST = 0.7
 AS_STATED = 0.5  # an expectation removes much of the doubt that the cut's scenarios guard against
-LEAST_MERGE = 0.1  # no cut goes lower, and the rest of a large tree would take quadratic time
+# Among listed pairs no cut goes lower: weaker merges only cost precision, and would take quadratic time.
+LEAST_MERGE = 0.25
 SURE_MATE = 0.75  # a pair this likely would stay together in any cut
 SET_APART = 0.2  # where one author is expected, parting a text accuses someone: it takes odds of 4 to 1
 
@@ -34,8 +35,10 @@ class Posterior(Partitioner):
 
     def partition(self, evidence: Evidence, request: Request) -> Grouping:
         constraints, (first, second), scores = request.constraints, evidence.pair_indices(), evidence.scores
+        settled = 0.0
         if constraints:
             verdicts = constraints.verdicts(first, second)
+            settled = np.count_nonzero(verdicts) / max(len(verdicts), 1)
             scores = np.where(verdicts == 0, scores, verdicts > 0)
             if not request.authors:
                 constraints = _with_sure_mates(constraints, first, second, scores * (verdicts == 0))
@@ -43,14 +46,14 @@ class Posterior(Partitioner):
         is_whole = request.authors is not None or evidence.pairs is None
         tree = link_blocks(constraints, first, second, scores, -np.inf if is_whole else LEAST_MERGE)
         fewest = 1 + int(np.isinf(tree.heights).sum()) if constraints.separates else 1
-        belief = _possible_counts(evidence.author_counts, request)
+        belief = _possible_counts(evidence.author_counts, request, settled)
         # Scenarios match the count by the tree's own, which only a whole tree has.
         counts, as_stated = belief if is_whole else None, AS_STATED if request.expect else 0
         count = request.authors or best_count(tree, sizes, counts, self.caution, as_stated)
         if request.expect == "one" and not request.authors:
             count = min(count, 1 + int(np.count_nonzero(tree.heights < SET_APART)))
         labels = tree.cut(count) if count >= fewest else _fewer(tree, fewest, count, evidence, constraints)
-        author_range = None if belief is None else shortest_range(_hedged(belief, request))
+        author_range = None if belief is None else shortest_range(belief)
         if author_range and evidence.pairs is not None:
             # Among so many, a text with no likely match may be a miss, but may as well be a stranger's.
             safest = len(sizes) - int(np.count_nonzero(tree.heights >= 0.5))
@@ -90,7 +93,7 @@ def _alone(chances: Floats, constraints: Constraints) -> Floats:
     return by_block[constraints.blocks]
 
 
-def _possible_counts(belief: Floats | None, request: Request) -> Floats | None:
+def _possible_counts(belief: Floats | None, request: Request, settled: float) -> Floats | None:
     """The belief in each number of authors, once the answers have ruled some out."""
     counts = np.arange(1, len(request.constraints.blocks) + 1)
     if request.authors is not None:
@@ -98,12 +101,14 @@ def _possible_counts(belief: Floats | None, request: Request) -> Floats | None:
     if belief is None:
         return None
     fewest, most = request.constraints.fewest_authors, request.constraints.block_count
-    kept = np.bincount(counts.clip(fewest, most) - 1, belief, len(counts))
+    kept: Floats = np.bincount(counts.clip(fewest, most) - 1, belief, len(counts)).astype(float)
+    kept = kept if request.expect else _hedged(kept, settled)
     return kept / kept.sum()
 
 
-def _hedged(belief: Floats, request: Request) -> Floats:
-    counts, trust = np.arange(1, len(belief) + 1), TRUST_EXPECTED if request.expect else TRUST
+def _hedged(belief: Floats, settled: float) -> Floats:
+    """Answers hold on any corpus, so the share of the pairs that they have `settled` is trusted in full."""
+    counts, trust = np.arange(1, len(belief) + 1), TRUST + (1 - TRUST) * settled
     extremes = 0.15 * (counts == 1) + 0.1 * (counts == len(counts))
     broad = extremes + 0.35 / len(counts) + 0.4 / counts / np.sum(1 / counts)
     return belief**trust * broad ** (1 - trust)

@@ -31,7 +31,7 @@ class Stage(NamedTuple):
     rate: float
 
 
-LARGE_STAGES = (Stage(4000, 50, 2200, 2.5e-3), Stage(12_000, 50, 1100, 2e-3), Stage(22_500, 45, 1700, 1.5e-3))
+LARGE_STAGES = (Stage(4000, 50, 2200, 2.5e-3), Stage(12_000, 50, 1100, 2e-3))
 
 _task: Callable[[int], list[Example]]  # forked workers inherit it, and with it all the texts
 
