@@ -48,7 +48,8 @@ class Posterior(Partitioner):
         fewest = 1 + int(np.isinf(tree.heights).sum()) if constraints.separates else 1
         belief = _possible_counts(evidence.author_counts, request, settled)
         # Scenarios match the count by the tree's own, which only a whole tree has.
-        counts, as_stated = belief if is_whole else None, AS_STATED if request.expect else 0
+        counts = belief if is_whole else None
+        as_stated = AS_STATED if request.expect else 0
         count = request.authors or best_count(tree, sizes, counts, self.caution, as_stated)
         if request.expect == "one" and not request.authors:
             count = min(count, 1 + int(np.count_nonzero(tree.heights < SET_APART)))

@@ -74,7 +74,8 @@ def descend(
     recent, began = [], time.monotonic()
     for step, batch in zip(range(steps), loader, strict=False):
         batch = {k: v.to(device, non_blocking=True) if isinstance(v, Tensor) else v for k, v in batch.items()}
-        (cost := loss(w, batch, next(turns, None) if batch["tiles"] else None)).backward()
+        is_small = batch["tiles"] > 0  # searched problems are not tiled
+        (cost := loss(w, batch, next(turns, None) if is_small else None)).backward()
         torch.nn.utils.clip_grad_norm_(free, 0.5)
         optimiser.step(rate * min((step + 1) / 50, 1, 1.3 * (1 - step / steps)), WEIGHT_DECAY)
         recent.append(cost.detach())

@@ -25,7 +25,7 @@ class Targets(NamedTuple):
     count: Tensor  # of authors, in each example
 
 
-class Beliefs(NamedTuple):
+class Prediction(NamedTuple):
     inferred: Inference
     by_terms: Tensor  # the pairs' log-odds from the terms alone, given the true share of true pairs
     shapes: Tensor  # log-weights
@@ -42,21 +42,23 @@ def loss(w: Weights, batch: dict, teacher: Weights | None) -> Tensor:
     def totals(values: Tensor, owners: Tensor = of_pair) -> Tensor:
         return torch.zeros_like(size).index_add_(0, owners, values)
 
-    truth, inputs = _truth(batch), (text_inputs(batch, of_text), pair_inputs(batch, of_pair))
+    # Jittered once, so that the teacher sees what the learner sees.
+    noisy_texts, noisy_pairs = text_inputs(batch, of_text), pair_inputs(batch, of_pair)
+    truth = _truth(batch)
     true_odds = ((totals(truth.same) + 0.1) / (totals(torch.ones_like(is_open)) + 0.2)).logit()[of_pair, None]
 
-    def believe(w: Weights) -> Beliefs:
-        texts = network.encode_texts(w, graph, inputs[0])
-        terms, states = network.encode_pairs(w, inputs[1], sum(graph.ends(texts, slice(None))))
+    def predict(w: Weights) -> Prediction:
+        texts = network.encode_texts(w, graph, noisy_texts)
+        terms, states = network.encode_pairs(w, noisy_pairs, sum(graph.ends(texts, slice(None))))
         evidence = terms.sum(1, keepdim=True)
         inferred = network.infer(w, graph, texts, states, evidence, told)
         collection = inferred.collection[starts]
         estimate = network.plain_count(graph, inferred.log_odds[-1].detach(), told)[starts] * size[:, None]
         at_most = partial(_at_most, collection, estimate, size)
-        return Beliefs(inferred, evidence + true_odds, collection[:, : len(EXPECTATIONS)], at_most)
+        return Prediction(inferred, evidence + true_odds, collection[:, : len(EXPECTATIONS)], at_most)
 
-    inferred, by_terms, shapes, at_most = believe(w)
-    targets = truth if teacher is None else _taught(believe(teacher), truth, size)
+    inferred, by_terms, shapes, at_most = predict(w)
+    targets = truth if teacher is None else _taught(predict(teacher), truth, size)
     *earlier, last = inferred.log_odds
     # Where few pairs are in doubt, each counts for more. Going by the truth would bias the probabilities.
     likely, pairs = last.detach()[:, 0].sigmoid(), totals(is_open) + 0.5
@@ -82,16 +84,16 @@ def _truth(batch: dict) -> Targets:
     return Targets(same, same, batch["alone"].float(), shapes.float(), count)
 
 
-def _taught(beliefs: Beliefs, truth: Targets, size: Tensor) -> Targets:
-    inferred = beliefs.inferred
-    log_odds = (inferred.log_odds[-1], beliefs.by_terms, inferred.alone)
+def _taught(teacher: Prediction, truth: Targets, size: Tensor) -> Targets:
+    inferred = teacher.inferred
+    log_odds = (inferred.log_odds[-1], teacher.by_terms, inferred.alone)
     same, same_by_terms, alone = (x[:, 0].sigmoid() for x in log_odds)
-    shapes = beliefs.shapes.softmax(1) * truth.shapes.sum(1, keepdim=True)
+    shapes = teacher.shapes.softmax(1) * truth.shapes.sum(1, keepdim=True)
     # A count drawn from the teacher's belief, by bisection.
     quantile, low, high = torch.rand_like(size), torch.ones_like(size), size
     while (low < high).any():
         middle = ((low + high) / 2).floor()
-        enough = beliefs.at_most(middle) >= quantile
+        enough = teacher.at_most(middle) >= quantile
         low, high = torch.where(enough, low, middle + 1), torch.where(enough, middle, high)
     return Targets(same, same_by_terms, alone, shapes, low)
 
