@@ -11,6 +11,7 @@ from samehand.runtime.jit import kernel
 # Two groups' mean is over their listed pairs. Where those are fewer than this for each text of the smaller
 # group, the missing ones count as 0, so that one good link cannot chain two authors.
 ENOUGH_PAIRS = 5
+_LINK = np.dtype([("far", np.int32), ("total", np.float32), ("pairs", np.float32)])
 
 
 class Tree(NamedTuple):
@@ -58,23 +59,15 @@ def link_blocks(
 def _grow(
     sizes: Ints, first: Ints, second: Ints, sums: Floats, counts: Array, named: Array, least: float
 ) -> Tree:
-    links = np.empty((len(first), 2, 2), np.int32)  # each pair from either end: the far item, the next link
-    links[:, 0, 0], links[:, 1, 0] = second, first
-    totals = np.empty((len(first), 2, 2), np.float32)
-    totals[..., 0], totals[..., 1] = sums[:, None], counts[:, None]
+    starts = np.r_[0, np.cumsum(sum(np.bincount(end, minlength=len(sizes)) for end in (first, second)))]
+    links, ends = np.empty(2 * len(first), _LINK), starts[:-1].copy()
+    first, second = (x.astype(np.int32, copy=False) for x in (first, second))  # so that it is compiled once
+    sums, counts = (x.astype(np.float32, copy=False) for x in (sums, counts))
+    _list_links(first, second, sums, counts, ends, links)
     pairs, heights = np.zeros((len(sizes) - 1, 2), np.int64), np.full(len(sizes) - 1, -np.inf)
-    roots, scratch = np.arange(len(sizes)), np.full((len(sizes), 4), -1)
-    done = _merge(
-        links.reshape(-1, 2),
-        totals.reshape(-1, 2),
-        sizes.astype(float),
-        named,
-        float(least),
-        roots,
-        scratch,
-        pairs,
-        heights,
-    )
+    roots, scratch = np.arange(len(sizes)), np.full((5, len(sizes)), -1)
+    lists = (starts, ends, links, np.empty(len(sizes), _LINK))
+    done = _merge(*lists, sizes.astype(float), named, float(least), roots, scratch, pairs, heights)
     left = np.flatnonzero(roots == np.arange(len(sizes)))
     pairs[done:] = np.column_stack([left[1:], left[:-1]])
     best_first = np.argsort(-heights, kind="stable")
@@ -82,9 +75,21 @@ def _grow(
 
 
 @kernel()
+def _list_links(first: Ints, second: Ints, sums: Floats, counts: Floats, ends: Ints, links: Array) -> None:
+    """Each pair from either end, so that an item's links lie together."""
+    for pair in range(len(first)):
+        for own, far in ((first[pair], second[pair]), (second[pair], first[pair])):
+            link = links[ends[own]]
+            link.far, link.total, link.pairs = far, sums[pair], counts[pair]
+            ends[own] += 1
+
+
+@kernel()
 def _merge(
-    links: Ints,
-    totals: Floats,
+    starts: Ints,
+    ends: Ints,
+    links: Array,
+    tidy: Array,
     sizes: Floats,
     named: Array,
     least: float,
@@ -95,38 +100,41 @@ def _merge(
 ) -> int:
     """Follow chains of nearest neighbours, and merge where two are each other's. Gives the number of merges.
 
-    A group's links are a list, which is tidied whenever it is read: links to one group become one.
+    A group's links lie in its members' stretches, and are tidied when read: links to one group become one.
     """
-    heads, seen, chain, latest = scratch[:, 0], scratch[:, 1], scratch[:, 2], scratch[:, 3]
-    for link in range(len(links)):
-        own = links[link ^ 1, 0]
-        links[link, 1], heads[own] = heads[own], link
+    next_member, last_member, seen, chain, latest = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4]
     merges = 0
     for start in range(len(sizes)):
         chain[0], length = start, 1
         while length > 0 and roots[start] == start:
-            a, link, last = chain[length - 1], heads[chain[length - 1]], -1
-            heads[a] = -1
-            while link >= 0:
-                far, following = links[link, 0], links[link, 1]
-                while roots[far] != far:
-                    roots[far] = roots[roots[far]]
-                    far = roots[far]
-                if seen[far] >= 0:
-                    totals[seen[far], 0] += totals[link, 0]
-                    totals[seen[far], 1] += totals[link, 1]
-                elif far != a:
-                    last = link if last < 0 else last
-                    seen[far], links[link, 0], links[link, 1], heads[a] = link, far, heads[a], link
-                link = following
-            b, best, link = -1, least, heads[a]
-            while link >= 0:
-                far = links[link, 0]
+            a = member = chain[length - 1]
+            count = 0
+            while member >= 0:
+                for place in range(starts[member], ends[member]):
+                    far = links[place].far
+                    while roots[far] != far:
+                        roots[far] = roots[roots[far]]
+                        far = roots[far]
+                    if seen[far] >= 0:
+                        tidy[seen[far]].total += links[place].total
+                        tidy[seen[far]].pairs += links[place].pairs
+                    elif far != a:
+                        seen[far], tidy[count] = count, links[place]
+                        tidy[count].far = far
+                        count += 1
+                member = next_member[member]
+            b, best, member, ends[a] = -1, least, a, starts[a]
+            for place in range(count):
+                while ends[member] == starts[member + 1]:
+                    member = next_member[member]
+                    ends[member] = starts[member]
+                far, links[ends[member]] = tidy[place].far, tidy[place]
+                seen[far], ends[member] = -1, ends[member] + 1
                 small, large = min(sizes[a], sizes[far]), max(sizes[a], sizes[far])
-                mean = totals[link, 0] / max(totals[link, 1], small * min(large, ENOUGH_PAIRS))
+                mean = tidy[place].total / max(tidy[place].pairs, small * min(large, ENOUGH_PAIRS))
                 if mean > best and not (named[a] and named[far]):
                     b, best = far, mean
-                seen[far], link = -1, links[link, 1]
+            next_member[member], last_member[a] = -1, member
             place = length - 2
             while place >= 0 and chain[place] != b:
                 place -= 1
@@ -138,7 +146,7 @@ def _merge(
                 for part in (a, b):
                     best = min(best, heights[latest[part]]) if latest[part] >= 0 else best
                 pairs[merges, 0], pairs[merges, 1], heights[merges] = a, b, best
-                links[last, 1], heads[b] = heads[b], heads[a]
+                next_member[last_member[b]], last_member[b] = a, last_member[a]
                 roots[a], sizes[b], named[b], latest[b] = b, sizes[a] + sizes[b], named[a] or named[b], merges
                 merges, length = merges + 1, max(place, 1)
     return merges
