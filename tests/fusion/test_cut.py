@@ -37,12 +37,12 @@ def test_where_all_is_certain_the_expected_f_is_the_true_one(seed):
     tree = average_linkage((truth[:, None] == truth).astype(float))
     f, doubt, authors = expected_scores(tree.spans, np.ones(20), tree.heights)
     assert authors == pytest.approx(len(set(truth)))
-    for merges in range(20 - len(set(truth)) + 2):
+    for merges in range(20):
         labels = tree.cut(20 - merges)
         together = labels[:, None] == labels
         strangers = (together & (truth[:, None] != truth)).sum(1) / np.maximum(together.sum(1) - 1, 1)
         assert doubt[merges] == pytest.approx(strangers.mean())
-        assert f[merges] == pytest.approx(bcubed(labels, truth)[0], abs=0.01 * (doubt[merges] > 0) + 1e-9)
+        assert f[merges] == pytest.approx(bcubed(labels, truth)[0])
 
 
 def test_one_false_link_does_not_chain_two_authors():

@@ -23,9 +23,11 @@ def best_count(
     def scenario(shift: float) -> tuple[Floats, Floats, float]:
         return expected_scores(tree.spans, sizes[tree.order].astype(float), sigmoid(log_odds + shift))
 
-    f, doubt, _ = scenario(0)
-    if author_counts is not None:
-        scores, _, implied = map(np.array, zip(*map(scenario, SHIFTS), strict=True))
+    if author_counts is None:
+        f, doubt, _ = scenario(0)
+    else:
+        scores, doubts, implied = map(np.array, zip(*map(scenario, SHIFTS), strict=True))
+        [f], [doubt] = scores[SHIFTS == 0], doubts[SHIFTS == 0]
         nearest = np.interp(-np.arange(1, len(author_counts) + 1), -implied, np.arange(len(SHIFTS)))
         weights = np.bincount(nearest.round().astype(int), author_counts, len(SHIFTS))
         f = as_stated * f + (1 - as_stated) * weights @ scores
@@ -46,16 +48,24 @@ def expected_scores(spans: Ints, sizes: Floats, chances: Floats) -> tuple[Floats
     before = sums(sizes)
     left, right = (before[middle] - before[start]) * chances, (before[stop] - before[middle]) * chances
     steps = np.bincount(np.r_[start, middle, stop], np.r_[right, left - right, -left], len(sizes) + 1)
-    authors = sums(sizes / (sizes + np.cumsum(steps)[:-1]))
-    joined = np.bincount(middle, 2 * left * (before[stop] - before[middle]), len(sizes))
-    inside, across = sums(sizes**2), sums(joined)
+    shares = sizes / (sizes + np.cumsum(steps)[:-1])  # of its author's texts, for each item
+    authors = sums(shares)
+
+    def true_pairs(weights: Floats) -> tuple[Floats, Floats]:
+        """Running sums of those inside the items and across them, each counted by its first text's weight."""
+        total = sums(weights)
+        joined = right * (total[middle] - total[start]) + left * (total[stop] - total[middle])
+        return sums(weights * sizes), sums(np.bincount(middle, joined, len(sizes)))
+
+    tallies = true_pairs(sizes), true_pairs(shares)
 
     def figures(first: Ints, last: Ints) -> Floats:
         """Each group's part in precision, recall and doubt."""
         texts = before[last] - before[first]
-        hits = (inside[last] - inside[first] + across[last] - across[first + 1]) / texts
-        doubt = texts * (texts - hits) / np.maximum(texts - 1, 1)
-        return np.array([hits, hits * (authors[last] - authors[first]), doubt])
+        hits, recall = (
+            inside[last] - inside[first] + across[last] - across[first + 1] for inside, across in tallies
+        )
+        return np.array([hits / texts, recall, (texts * texts - hits) / np.maximum(texts - 1, 1)])
 
     items = np.arange(len(sizes))
     gains = figures(start, stop) - figures(start, middle) - figures(middle, stop)
