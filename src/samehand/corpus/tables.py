@@ -4,6 +4,7 @@ import csv
 import io
 import logging
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from samehand.core.errors import SamehandError
@@ -58,9 +59,9 @@ def open_tables(path: Path, sought: Callable[[str], bool], options: ReadOptions 
 def format_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """A CSV file that stays text in a spreadsheet. None is an empty cell."""
     buffer = io.StringIO()
-    writer = csv.writer(buffer)
-    writer.writerow(map(_guarded, header))
-    writer.writerows([_guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    writer, guarded = csv.writer(buffer), cache(_guarded)  # a table of links repeats each id many times
+    writer.writerow(map(guarded, header))
+    writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     text = buffer.getvalue()
     # Excel needs the byte-order mark to show accents. Without accents it would only trip up scripts.
     return text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")
