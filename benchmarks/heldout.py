@@ -135,6 +135,7 @@ def fit(setup: Setup, recipe: list[str]) -> None:
     for fold in FOLDS:
         output = str(fold_model(setup.folds, fold.sources[0]))
         command = ["-m", "samehand.training.rebuild", *labelled, "--without", *fold.sources, "-o", output]
+        command += ["--stages", "1"]  # no held-out problem is large enough to need the second
         print("python", shlex.join(command + recipe), flush=True)
         if subprocess.run([sys.executable, *command, *recipe]).returncode:
             sys.exit(f"{output} could not be fitted.")

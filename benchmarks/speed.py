@@ -1,9 +1,10 @@
-"""The whole `samehand pan` process beside a scikit-learn script, and the memory for 1,000 texts.
+"""The whole `samehand pan` process beside a scikit-learn script, the memory for 1,000 texts, and a first run.
 
 python benchmarks/speed.py      needs $SAMEHAND_DATA
 """
 
 import json
+import os
 import tempfile
 from pathlib import Path
 
@@ -25,9 +26,14 @@ def main(scratch):
     texts = [row["text"][:1000] for row in rows("blogs_en") if len(row["text"]) >= 1000][:1000]
     table = scratch / "texts.jsonl"
     table.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
-    for state in ("first run", "compiled"):
-        cost = run_python("-m", "samehand", "cluster", table, "-o", scratch / "result", "--quiet")
-        print(f"1,000 texts of 1,000 characters, with the report, {state}: {cost}")
+    cluster = ["-m", "samehand", "cluster", table, "-o", scratch / "result", "--quiet"]
+    run_python(*cluster)
+    print(f"1,000 texts of 1,000 characters, with the report: {run_python(*cluster)}")
+
+    table.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts[:30]))
+    os.environ["NUMBA_CACHE_DIR"] = str(scratch / "kernels")
+    first, later = (run_python(*cluster).wall for _ in range(2))
+    print(f"30 texts: a first run, which compiles, takes {first / later:.1f} times a later one")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from samehand.runtime.run import Run
 from samehand.scoring.fusion import counting, search
 from samehand.scoring.fusion.comparison import Comparison
 from samehand.scoring.fusion.graph import Graph
+from samehand.scoring.fusion.model import load_model
 
 TOKEN = regex.compile(
     r"[\p{Han}\p{Hiragana}]\p{M}*|[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}]]+|\d[\d\p{M}]*|.\p{M}*", regex.V1
@@ -85,6 +86,10 @@ def counted(texts, view):
     return found
 
 
+def compared(texts):
+    return Comparison(counting.count_texts(texts, 99_999, Run()), len(texts), load_model(None), Run())
+
+
 def table(lists, vocabulary):
     return np.array([[counts[gram] for gram in vocabulary] for counts in map(Counter, lists)], float)
 
@@ -97,17 +102,20 @@ def unit(rows):
 def test_a_view_s_similarities_are_those_of_plain_tables(view, monkeypatch):
     monkeypatch.setattr(counting, "SHARD", 700)
     texts, number = invented_texts([5, 5, 4], words=40)[0], FUSED_VIEWS.index(view)
-    comparison = Comparison(counting.count_texts(texts, 9999, Run()), len(texts), Run())
-    cosines, overlaps, halves = comparison.views[number].compare(*np.triu_indices(len(texts), 1))
+    comparison = compared(texts)
+    cosines, overlaps, halves, presences = comparison.views[number].compare(*np.triu_indices(len(texts), 1))
 
     grams = counted(texts, view)
     vocabulary = list({gram for own in grams for gram in own})
     counts = table(grams, vocabulary)
     has = counts > 0
     rarity = np.log((len(texts) + 1) / (has.sum(0) + 0.5) + 1)
-    vectors = unit(np.log1p(counts) * rarity**view.rarity)
-    centred = unit(vectors - vectors.mean(0))
-    assert cosines == pytest.approx(condense(centred @ centred.T), abs=0.01)
+    totals, recurs = counts.sum(1, keepdims=True) + 1, has.sum(0) > 1
+    roots, used = np.sqrt(counts / totals)[:, recurs], unit(has[:, recurs] * 1.0)
+    delta = unit((roots - roots.mean(0)) / np.sqrt(roots.var(0) + np.mean(1 / totals) / 8))
+    assert cosines == pytest.approx(condense(delta @ delta.T), abs=0.01)
+    centred = unit(used - used.mean(0))
+    assert presences == pytest.approx(condense(centred @ centred.T), abs=0.01)
 
     worth = rarity**2 * (has.sum(0) > 1)
     shared, expected = condense(has * worth @ has.T), condense(np.outer(has.sum(1) + 3, has.sum(1) + 3))
@@ -126,7 +134,7 @@ def test_a_view_s_similarities_are_those_of_plain_tables(view, monkeypatch):
 
 def test_frequent_words_rank_pairs_as_cosine_delta_does():
     texts = invented_texts([3] * 5, words=3000)[0]
-    comparison = Comparison(counting.count_texts(texts, 99_999, Run()), len(texts), Run())
+    comparison = compared(texts)
     words = [regex.findall(r"\w+", text) for text in texts]
     rates = table(words, [word for word, _ in Counter(chain(*words)).most_common(1000)])
     delta = unit(zscore(rates))
@@ -162,7 +170,7 @@ def test_an_ample_search_finds_the_true_nearest(group_size, monkeypatch):
     monkeypatch.setattr(search, "POSTINGS", 10**6)
     monkeypatch.setattr(search, "BLOCK", 7)
     texts = invented_texts([4] * 15, words=60)[0]
-    index = search.build_index(Comparison(counting.count_texts(texts, 9999, Run()), 60, Run()).views, True)
+    index = search.build_index(compared(texts).views, True)
     labels, pooled = np.arange(60) // group_size, np.zeros((60 // group_size, len(index.weights) + 1))
     for rows, numbers in index.views:
         np.add.at(

@@ -32,7 +32,9 @@ def drawn():
     library = Library(
         [Pool("invented", "", [[[Text(t)] for t in texts[a : a + 20]] for a in range(0, 600, 20)])]
     )
-    return [example for seed in range(30) for example in examples.draw_example(library, seed)]
+    return [
+        example for seed in range(30) for example in examples.draw_example(library, load_model(None), seed)
+    ]
 
 
 @pytest.mark.parametrize("shape", EXPECTATIONS)
@@ -98,9 +100,12 @@ def test_descent_from_nothing_learns_to_tell_writers_apart(drawn, monkeypatch, t
     if taught:  # the labels then say nothing, so only the teacher can have taught it
         rng = np.random.default_rng(0)
         small = [example._replace(authors=rng.permutation(example.authors)) for example in small]
-    weights = descent.descend(descent.first_weights(0), small, [], 25, 0, 0, rate=0.02, teachers=teachers)
+    start = {**load_model(None), **descent.first_weights(0)}  # with the shipped encoder of profiles
+    weights = descent.descend(start, small, [], 25, 0, 0, rate=0.02, teachers=teachers)
     texts, authors = invented_texts([4] * 5, words=50, seed=1)
-    [found] = inference.encode(weights, Comparison(count_texts(texts, 9999, Run()), 20, Run()), True, Run())
+    [found] = inference.encode(
+        weights, Comparison(count_texts(texts, 9999, Run()), 20, weights, Run()), True, Run()
+    )
     log_odds = inference.infer(weights, found, Request(Constraints.close(authors))).log_odds
     same = np.equal(*(np.array(authors)[end] for end in candidates.as_pairs(found.keys)))
     assert np.mean(log_odds[same][:, None] > log_odds[~same]) > 0.9

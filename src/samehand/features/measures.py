@@ -7,7 +7,7 @@ from samehand.core.evidence import Term
 from samehand.features.tokens import CAPITAL, DIGITS, LOWER, MARK, UPPER, Tokens
 from samehand.runtime.jit import kernel
 
-MEASURES_TERM = Term("measures", "style", "Sentence length, and how often each kind of mark is used")
+MEASURES_TERM = Term("measures", "style", "Lengths of words and sentences, and the rates of the marks")
 
 MARKS = {
     "full stops": ".。।۔",
@@ -21,7 +21,7 @@ MARKS = {
     "dashes": "-–—",
     "brackets": "(（[",
 }
-_SENTENCE_ENDS = 3  # the first few of the marks
+SENTENCE_ENDS = 3  # the first few of the marks
 _OTHERS = ("marks", "numbers", "long words", "short words", "words in capitals", "capitals mid-sentence")
 MEASURES = (*MARKS, *_OTHERS, "sentences without a capital", "word length", "sentence length")
 
@@ -72,5 +72,5 @@ def _count(kinds: Array, lengths: Ints, mark_columns: Array, text_starts: Ints) 
                 counts[half, text, others] += 1
                 if column >= 0:
                     counts[half, text, column] += 1
-                    opening = opening or column < _SENTENCE_ENDS
+                    opening = opening or column < SENTENCE_ENDS
     return counts

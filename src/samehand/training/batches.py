@@ -16,7 +16,7 @@ from samehand.scoring.fusion import candidates, graph, inference
 from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS
 from samehand.training.examples import Example
 
-SHARE_EXPECTED, SHARE_MISTAKEN, SHARE_COUNTED, SHARE_WITHOUT_TOPIC = 0.42, 0.06, 0.08, 0.08
+SHARE_EXPECTED, SHARE_MISTAKEN, SHARE_COUNTED, SHARE_WITHOUT_TOPIC = 0.42, 0.06, 0.14, 0.08
 
 
 def collate(examples: Sequence[Example], weights: Sequence[float], prior: Floats, rng: random.Random) -> dict:
@@ -64,7 +64,7 @@ class Graph:
         self.place, self.tiles, self.sizes = batch["place"], batch["tiles"], batch["facts"][:, 1:2]
         self.size, self.tile = len(self.example), batch["tile"]
 
-    def each_pair(self, layer: Callable[[slice], Any]) -> Any:
+    def each_pair(self, layer: Callable[[slice], Tensor], spare: Tensor | None = None) -> Tensor:
         return layer(slice(None))
 
     def ends(self, texts: Tensor, part: slice) -> tuple[Tensor, Tensor]:

@@ -14,7 +14,7 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from samehand.core.arrays import Floats
 from samehand.core.knowledge import EXPECTATIONS, SHAPE_PRIOR
-from samehand.scoring.fusion import network
+from samehand.scoring.fusion import network, profiles
 from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERMS
 from samehand.scoring.fusion.network import Weights
 from samehand.training.batches import collate
@@ -26,8 +26,9 @@ from samehand.training.soap import Soap
 LEARNING_RATE, WEIGHT_DECAY = 2.5e-3, 0.2
 PAIRS_IN_BATCH = 3000
 USUAL_SIZE = 32  # texts. Larger problems, which cost far more, are visited less often
+BOOKS = 2.5  # their weight: they are dear to draw, and so easy that they add little to the loss
 SHARE_SEARCHED = 0.5  # of the steps
-FIXED = ("prior", "term of input", "meaning")
+FIXED = ("prior", "term of input", "meaning", *profiles.LAYERS)
 MEANING = 0.15  # the weight of an encoder's likeness in fusion-neural. A guess: `train --encoder` fits it
 
 
@@ -92,7 +93,8 @@ def rarity(examples: Sequence[Example]) -> Floats:
     traits = [(example.sources[0].partition("/")[0], example.traits[2]) for example in examples]
     sources, lengths = map(Counter, zip(*traits, strict=True))
     least = len(examples) / 20
-    return np.array([sources[source] ** -0.25 * max(lengths[own], least) ** -0.5 for source, own in traits])
+    weights = [sources[source] ** -0.25 * max(lengths[own], least) ** -0.5 for source, own in traits]
+    return np.array(weights) * [BOOKS if example.traits[1] == "book" else 1 for example in examples]
 
 
 def balance(examples: Sequence[Example], start: Floats) -> Floats:

@@ -5,7 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
-SHARE_WITH_SUBJECTS, SHARE_EDITED, SHARE_DILUTED = 0.28, 0.12, 0.05
+SHARE_WITH_SUBJECTS, SHARE_EDITED, SHARE_DILUTED = 0.21, 0.12, 0.04
+SHARE_REPRINTED = 0.35  # of the problems of books
 STRETCH = 160  # characters: about a sentence
 _MARKS = str.maketrans("“”„«»‘’–—", '"""""\'\'--')
 _SPACE_BEFORE, _REPEATS, _NO_SPACE_AFTER = map(
@@ -21,9 +22,23 @@ def disguise(texts: list[str], authors: list[int], donor: Callable[[], str], rng
     if rng.random() < SHARE_WITH_SUBJECTS:
         texts = _with_subjects(texts, authors, [donor() for _ in range(12)], rng)
     if rng.random() < (0.6 if is_diluted else SHARE_EDITED):
-        texts = [_edited(text) for text in texts]
-        texts = [text.lower() for text in texts] if rng.random() < 0.15 else texts
+        texts = _edited_alike(texts, rng)
     return texts
+
+
+def reprint(books: list[str], rng: random.Random) -> list[str]:
+    """Sometimes each book gets one of a few printers' quotation marks and dashes, whoever wrote it."""
+    if rng.random() < SHARE_EDITED:
+        books = _edited_alike(books, rng)
+    if rng.random() >= SHARE_REPRINTED:
+        return books
+    printers = [
+        str.maketrans(
+            {'"': rng.choice("\"'”»"), "'": rng.choice("'’"), "-": rng.choice(("-", "-", "--", "—"))}
+        )
+        for _ in range(3)
+    ]
+    return [_edited(book).translate(rng.choice(printers)) if rng.random() < 0.6 else book for book in books]
 
 
 def _diluted(text: str, share: float, donor: Callable[[], str], rng: random.Random) -> str:
@@ -43,6 +58,11 @@ def _diluted(text: str, share: float, donor: Callable[[], str], rng: random.Rand
 
 def _boundary(text: str, place: int) -> int:
     return max(text.find(" ", place, place + 20), place)
+
+
+def _edited_alike(texts: list[str], rng: random.Random) -> list[str]:
+    in_lower_case = rng.random() < 0.15
+    return [_edited(text.lower() if in_lower_case else text) for text in texts]
 
 
 def _edited(text: str) -> str:

@@ -59,12 +59,12 @@ def draw_problem(library: Library, rng: random.Random) -> tuple[Problem, Ints] |
     return problem and (problem, np.array(signed + [0] * (len(sizes) - len(signed))))
 
 
-def draw_example(library: Library, seed: int) -> list[Example]:
+def draw_example(library: Library, w: Weights, seed: int) -> list[Example]:
     rng, run = random.Random(seed), Run(jobs=1)
     if not (drawn := draw_problem(library, rng)):
         return []
     problem, signed = drawn
-    comparison = compare(problem, run)
+    comparison = compare(problem, w, run)
     keys = candidates.as_keys(*np.triu_indices(comparison.size, 1))
     return [_example(problem, comparison, keys, signed, rng)]
 
@@ -81,7 +81,7 @@ def draw_searched(library: Library, w: Weights, size: int, seed: int) -> list[Ex
             break
     else:
         return []
-    comparison, signed = compare(problem, run), np.array(_some_signed(sizes, rng))
+    comparison, signed = compare(problem, w, run), np.array(_some_signed(sizes, rng))
     plenty = candidates.plenty_for(size) ** rng.choice((0, 0, 0, 0.5, 1))  # mostly few pairs: they cost less
     lists = [found.keys for found in inference.encode(w, comparison, True, run, plenty=plenty)]
     return [_example(problem, comparison, keys, signed * (rng.random() < 0.12), rng) for keys in lists]
@@ -93,8 +93,8 @@ def _forum(size: int, rng: random.Random) -> list[int]:
     return deal(size - once, partial(rng.randint, rng.randint(4, 14), 20)) + [1] * once
 
 
-def compare(problem: Problem, run: Run) -> Comparison:
-    return Comparison(count_texts(problem.texts, 3 * BOOK_LENGTHS[1], run), len(problem.authors), run)
+def compare(problem: Problem, w: Weights, run: Run) -> Comparison:
+    return Comparison(count_texts(problem.texts, 3 * BOOK_LENGTHS[1], run), len(problem.authors), w, run)
 
 
 def _example(

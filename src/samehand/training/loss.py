@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, huber_loss
 
 from samehand.core.knowledge import EXPECTATIONS
 from samehand.scoring.fusion import network
@@ -70,6 +70,9 @@ def loss(w: Weights, batch: dict, teacher: Weights | None) -> Tensor:
     losses = pair_loss(last) + 0.12 * sum(map(pair_loss, earlier))
     # The terms are the explanation, so they must rank the pairs by themselves.
     losses += 0.25 * pair_loss(by_terms, targets.same_by_terms)
+    if teacher is not None:  # the log loss hardly minds the order of unlikely pairs, but a given count does
+        gaps = huber_loss(last[:, 0].clip(-13.8, 13.8), targets.same.logit(1e-6), reduction="none")
+        losses += 0.01 * totals(gaps * is_open) / pairs
     losses += 0.1 * totals(_log_loss(inferred.alone, targets.alone), of_text) / size
     chance = at_most(targets.count) - at_most(targets.count - 1)
     uncounted = 1 - told.texts[starts, len(EXPECTATIONS)]

@@ -30,7 +30,14 @@ MOST_CHARACTERS = 1_200_000  # in a problem with all pairs, to keep drawing quic
 # What one text is: an excerpt of a work, a stretch of one of a few works, several joined as an account's
 # are, a book, a line that says next to nothing, or a post just as it was written.
 Unit = Literal["work", "part", "account", "book", "line", "post"]
-UNITS: dict[Unit, float] = {"work": 0.64, "part": 0.11, "account": 0.05, "book": 0.16, "line": 0.04}
+UNITS: dict[Unit, float] = {
+    "work": 0.5,
+    "post": 0.13,
+    "part": 0.1,
+    "account": 0.04,
+    "book": 0.2,
+    "line": 0.03,
+}
 LENGTHS_BY_UNIT = {"part": PART_LENGTHS, "book": BOOK_LENGTHS, "line": (SHORTEST, LENGTHS[0])}
 
 
@@ -97,7 +104,10 @@ class Library:
                 labels = np.repeat(np.arange(len(wanted)), wanted)
                 if unit != "post":
                     spread = rng.choice(LENGTH_SPREADS)
-                    texts = [_excerpt(text, length * rng.lognormvariate(0, spread), rng) for text in texts]
+                    texts = [excerpt(text, length * rng.lognormvariate(0, spread), rng) for text in texts]
+                if unit == "book":  # no subject fills a book's vocabulary as a prompt fills an essay's
+                    texts = disguises.reprint(texts, rng)
+                elif unit != "post":
                     texts = disguises.disguise(texts, labels.tolist(), partial(_any_text, authors, rng), rng)
                 order = rng.sample(range(sum(sizes)), sum(sizes))
                 texts[: len(order)] = [texts[place] for place in order]
@@ -183,7 +193,7 @@ def _texts_of(
     return [text for text in texts if len(text) >= length // 2 or length < 1.5 * LENGTHS[0]]
 
 
-def _excerpt(text: str, length: float, rng: random.Random) -> str:
+def excerpt(text: str, length: float, rng: random.Random) -> str:
     length = max(int(length), SHORTEST)
     if len(text) <= length:
         return text

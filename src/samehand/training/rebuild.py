@@ -18,7 +18,7 @@ from samehand.scoring.fusion.network import Weights
 from samehand.training.examples import Example, draw_example, draw_searched
 from samehand.training.problems import Library, Pool
 
-PROBLEMS, STEPS = 15_500, 1500  # with more steps it fits its corpora better, and others worse
+PROBLEMS, STEPS = 16_000, 1500  # with more steps it fits its corpora better, and others worse
 TEACHERS = 3
 
 
@@ -31,7 +31,7 @@ class Stage(NamedTuple):
     rate: float
 
 
-LARGE_STAGES = (Stage(4000, 50, 2200, 2.5e-3), Stage(12_000, 50, 1100, 2e-3))
+LARGE_STAGES = (Stage(4000, 50, 1500, 2.5e-3), Stage(12_000, 50, 1100, 2e-3))
 
 _task: Callable[[int], list[Example]]  # forked workers inherit it, and with it all the texts
 
@@ -62,14 +62,21 @@ def large_sizes(stage: Stage) -> list[int]:
 
 
 def fit(
-    library: Library, small: Sequence[Example], steps: int, stages: Sequence[Stage], jobs: int
+    library: Library,
+    encoder: Weights,
+    small: Sequence[Example],
+    steps: int,
+    stages: Sequence[Stage],
+    jobs: int,
 ) -> Weights:
     """The large stages are so long that the network would learn its corpora by heart from the small problems.
     So there it follows a few networks that stopped early, and sees the truth only of the large ones."""
     from samehand.training.descent import descend, first_weights
 
     loaders, starts = min(jobs - 1, 3), range(TEACHERS if stages else 1)
-    teachers = [descend(first_weights(seed), small, [], steps, seed, loaders) for seed in starts]
+    teachers = [
+        descend({**first_weights(seed), **encoder}, small, [], steps, seed, loaders) for seed in starts
+    ]
     weights = teachers[0]
     for stage in stages:
         searched = draw(partial(_draw_large, library, weights, stage), large_sizes(stage), jobs)
@@ -88,6 +95,7 @@ def card(pools: Sequence[Pool], problems: int, steps: int) -> dict:
 
 def main() -> None:
     from samehand.corpus import ReadOptions
+    from samehand.training.profiles import fit_profiles
     from samehand.training.sources import read_pools
 
     parser = argparse.ArgumentParser(description=__doc__)
@@ -95,15 +103,22 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--without", nargs="+", default=[], help="sources to hold out, as in pan17-train/en")
     parser.add_argument("--problems", type=int, default=PROBLEMS)
-    parser.add_argument("--small-only", action="store_true", help="fit for collections with all pairs only")
+    parser.add_argument(
+        "--stages",
+        type=int,
+        choices=range(len(LARGE_STAGES) + 1),
+        default=len(LARGE_STAGES),
+        help="on ever larger collections; with 0 it fits only for those with all pairs",
+    )
     parser.add_argument("--steps", type=int, default=STEPS)
     options, jobs = parser.parse_args(), available_cores()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     pools = [pool for path in options.labelled for pool in read_pools(path, ReadOptions())]
     library = Library([pool for pool in pools if pool.source not in options.without])
     with single_threaded_blas():
-        small = draw(partial(draw_example, library), seeds("problems", options.problems), jobs)
-        weights = fit(library, small, options.steps, () if options.small_only else LARGE_STAGES, jobs)
+        encoder = fit_profiles(library.pools, options.steps)
+        small = draw(partial(draw_example, library, encoder), seeds("problems", options.problems), jobs)
+        weights = fit(library, encoder, small, options.steps, LARGE_STAGES[: options.stages], jobs)
     options.output.write_bytes(format_model(weights, card(library.pools, len(small), options.steps)))
 
 

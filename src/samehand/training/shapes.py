@@ -36,8 +36,10 @@ def draw_sizes(shape: Expectation, texts: int, rng: random.Random) -> list[int]:
 def deal(texts: int, size: Callable[[], int]) -> list[int]:
     """Sizes that add up to `texts`. One author never takes them all by chance."""
     sizes: list[int] = []
-    while (left := texts - sum(sizes)) > 0:
-        sizes.append(max(1, min(size(), left, texts if texts < 5 else round(0.75 * texts))))
+    left, most = texts, texts if texts < 5 else round(0.75 * texts)
+    while left > 0:
+        sizes.append(max(1, min(size(), left, most)))
+        left -= sizes[-1]
     return sizes
 
 

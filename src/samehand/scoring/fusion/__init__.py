@@ -49,7 +49,7 @@ def weigh(texts: Sequence[str], weights: Weights, topic: bool, run: Run) -> Evid
     limit = budget.plan(read, run)
     budget.announce(read, limit, run)
     job = run.workdir and (_fingerprint(read, weights), len(texts), limit, topic)
-    comparison = Comparison(count_texts(read, limit, run), len(texts), run)
+    comparison = Comparison(count_texts(read, limit, run), len(texts), weights, run)
     [found] = deque(inference.encode(weights, comparison, topic, run, job), maxlen=1)
     del comparison
     return replace(state.as_evidence(found, weights, topic), warnings=budget.warnings(texts, limit, run))

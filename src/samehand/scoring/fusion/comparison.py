@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -11,30 +12,40 @@ from samehand.core.evidence import pair_position
 from samehand.features.measures import MEASURES, MEASURES_TERM
 from samehand.features.views import FUSED_VIEWS
 from samehand.runtime.run import Run
+from samehand.scoring.fusion import profiles
 from samehand.scoring.fusion.counting import Counts
 from samehand.scoring.fusion.similarity import weigh_view
 
 MOST_FOR_ALL_PAIRS = 300  # texts; among more, a search picks the pairs
 PARTNERS = 4  # what is usual for a text is then judged from twice this many others, taken at random
-PAIRS_AT_ONCE = 1 << 13
+PAIRS_AT_ONCE = 3000  # not a power of two, with which the rows of a table would share cache lines
 USUAL_LENGTH, FITTED_LENGTHS = 2000, (40, 100_000)  # characters
 FITTED_SIZE = 25_000  # texts: the most at which its probabilities were checked
 LARGEST_INPUT = 9.0
 
 TERMS = (*(view.term for view in FUSED_VIEWS), MEASURES_TERM)
-_LEAST_DEVIATIONS = np.array([0.003, 0.03, 0.02], np.float32)  # by form: noise must not be blown up
-_PAIR_FORMS, _TEXT_FORMS = 11, 10
+_LEAST_DEVIATIONS = np.array([0.003, 0.03, 0.02, 0.003], np.float32)  # by form: noise must not be blown up
+_PAIR_FORMS, _TEXT_FORMS = 12, 10
 _VIEWS = np.arange(len(FUSED_VIEWS))
-TERM_OF_PAIR_INPUT = np.r_[np.tile(_VIEWS, _PAIR_FORMS), np.full(2 * len(MEASURES), len(_VIEWS))]
-TERM_OF_TEXT_INPUT = np.r_[np.tile(_VIEWS, _TEXT_FORMS), np.full(len(MEASURES) + 3, len(_VIEWS))]
+TERM_OF_PAIR_INPUT = np.r_[
+    np.tile(_VIEWS, _PAIR_FORMS), np.full(2 * len(MEASURES) + len(profiles.PAIR_INPUTS), len(_VIEWS))
+]
+TERM_OF_TEXT_INPUT = np.r_[
+    np.tile(_VIEWS, _TEXT_FORMS), np.full(len(MEASURES) + 3 + len(profiles.TEXT_INPUTS), len(_VIEWS))
+]
+# Each view's two cosines, less what the pair's texts have with others, in standard deviations.
+RELATIVE_COSINES = np.add.outer(np.array([2, 5]) * len(_VIEWS), _VIEWS).ravel()
 # The inputs that are not measured against the collection, and so differ by language and genre.
 IS_ABSOLUTE_FOR_PAIR = np.r_[
-    np.repeat(np.arange(_PAIR_FORMS) >= 9, len(_VIEWS)), np.repeat([True, False], len(MEASURES))
+    np.repeat(np.arange(_PAIR_FORMS) >= 10, len(_VIEWS)),
+    np.repeat([True, False], len(MEASURES)),
+    profiles.PAIR_INPUTS,
 ]
 IS_ABSOLUTE_FOR_TEXT = np.r_[
     np.repeat(~np.isin(np.arange(_TEXT_FORMS), (2, 3, 4, 5)), len(_VIEWS)),
     [True] * len(MEASURES),
     [False] * 3,
+    profiles.TEXT_INPUTS,
 ]
 
 
@@ -51,7 +62,7 @@ class Norms(NamedTuple):
 class Comparison:
     """The first `size` texts are the collection. Any others are its reference."""
 
-    def __init__(self, counts: Counts, size: int, run: Run) -> None:
+    def __init__(self, counts: Counts, size: int, w: Mapping[str, Floats], run: Run) -> None:
         self.size = size
         self.halves = counts.halves.T.copy()
         self.lengths = counts.lengths
@@ -60,6 +71,7 @@ class Comparison:
         self.within = (drift**2).mean(axis=1, keepdims=True) / 4 + 1e-5
         self.views = list(map(weigh_view, FUSED_VIEWS, counts.views))
         first, second = _sample_pairs(size, len(self.lengths))
+        self.profiles = profiles.Profiles(w, counts.profiles, size, first, second)
         forms = self._forms(first, second, run)
         self._all_forms = forms if size <= MOST_FOR_ALL_PAIRS else None
         self.norms, self.text_inputs = self._describe(forms, first, second)
@@ -75,37 +87,38 @@ class Comparison:
         def ends(values: Floats) -> tuple[Floats, Floats]:
             return values.take(first, axis=-1), values.take(second, axis=-1)
 
-        z = (forms[:3] - mean) / deviation
+        z = (forms[:4] - mean) / deviation
         relative = (z - np.add(*ends(text_means))) * np.multiply(*ends(text_scales))
         unusual = (z[::2] - np.add(*ends(reference_means)) / 2) * (self.size < len(self.lengths))
         gaps = np.abs(np.subtract(*ends(self.measures)))
         inputs = [
             *_tame(np.concatenate([z[::2], relative, unusual])),
             _tame(np.maximum(relative[0] - 1, 0)),
-            *forms[1:],
+            *forms[[1, 2, 4]],
             0.7 - np.log1p(gaps * gaps / (2 * self.within)),
             1.5 * (1.1 - gaps / np.sqrt(self.between)),
+            self.profiles.pair_inputs(first, second),
         ]
         return np.concatenate(inputs).clip(-LARGEST_INPUT, LARGEST_INPUT).T
 
     def _forms(self, first: Ints, second: Ints, run: Run) -> Floats:
-        """Shape (4, views, pairs). The last two set a pair beside each text's own two halves."""
-        forms = np.empty((4, len(self.views), len(first)), np.float32)
+        """Shape (5, views, pairs). The third and the last set a pair beside each text's own two halves."""
+        forms = np.empty((5, len(self.views), len(first)), np.float32)
 
         def fill(view: int, _: Run) -> None:
-            cosine, overlap, halves = self.views[view].compare(first, second)
+            cosine, overlap, halves, forms[3, view] = self.views[view].compare(first, second)
             one, other = self.halves[view, first], self.halves[view, second]
             forms[0, view], forms[1, view] = cosine, 4 * np.tanh(overlap / 4)
             forms[2, view] = -4 * np.log((1.01 - halves) / (1.01 - (one + other) / 2))
-            forms[3, view] = 3 * np.log((halves + 0.02) / (np.sqrt(one * other) + 0.02))
+            forms[4, view] = 3 * np.log((halves + 0.02) / (np.sqrt(one * other) + 0.02))
 
         run.map(fill, range(len(self.views)))
         return forms
 
     def _describe(self, forms: Floats, first: Ints, second: Ints) -> tuple[Norms, Floats]:
         size, total = self.size, len(self.lengths)
-        mean = forms[:3].mean(axis=2, keepdims=True)
-        deviation = forms[:3].std(axis=2, keepdims=True) + _LEAST_DEVIATIONS[:, None, None]
+        mean = forms[:4].mean(axis=2, keepdims=True)
+        deviation = forms[:4].std(axis=2, keepdims=True) + _LEAST_DEVIATIONS[:, None, None]
         own, mixed = second < size, (first < size) & (second >= size)
 
         def by_text(values: Floats, wanted: Array, doubt: float) -> Floats:
@@ -115,14 +128,14 @@ class Comparison:
             ]
             return sums[1] / (sums[0] + doubt)
 
-        means, squares, references = np.zeros((3, 3, len(self.views), total), np.float32)
+        means, squares, references = np.zeros((3, 4, len(self.views), total), np.float32)
         skews, every = np.zeros_like(mean[0]), np.ones(len(first))
         for form, view in np.ndindex(means.shape[:2]):
             z = _tame((forms[form, view] - mean[form, view]) / deviation[form, view])
             means[form, view], squares[form, view] = by_text(z, every, 2), by_text(z * z - 1, every, 4) + 1
             references[form, view] = by_text(z, mixed, 1e-3) if size < total else 0
             skews[view] += np.mean(z * z * z) * (form == 0)
-        inside = np.stack([form[:, own].mean(axis=1, keepdims=True) for form in forms[2:]])
+        inside = np.stack([form[:, own].mean(axis=1, keepdims=True) for form in forms[2::2]])
         shuffled = np.array([view.shuffled for view in self.views])
         lengths = np.log(self.lengths.clip(*FITTED_LENGTHS) / USUAL_LENGTH)
         inputs = [
@@ -140,6 +153,7 @@ class Comparison:
                 np.full(total, np.log(min(size, FITTED_SIZE) / 20) / 2),
                 np.full(total, np.log1p(total - size) / 2),
             ],
+            self.profiles.text_inputs,
         ]
         table = np.concatenate([np.broadcast_to(x, (len(x), total)) for x in inputs], dtype=np.float16)
         norms = Norms(mean, deviation, means, (squares + 0.3) ** -0.25, references[::2].copy())
@@ -159,4 +173,5 @@ def _sample_pairs(size: int, total: int) -> tuple[Ints, Ints]:
 
 def _tame(z: Floats) -> Floats:
     """Z-scores as they are near 0, and like a logarithm far from it."""
-    return 3 * np.arcsinh(z / 3)
+    size = np.abs(z) / 3
+    return np.copysign(3 * np.log(size + np.sqrt(size * size + 1)), z)  # NumPy's arcsinh is far slower

@@ -8,6 +8,7 @@ import numpy as np
 
 from samehand.core.arrays import Array, Floats, Ints
 from samehand.features.measures import measure
+from samehand.features.profile import count_profiles
 from samehand.features.sampling import sample_text
 from samehand.features.tokens import tokenise
 from samehand.features.views import FUSED_VIEWS
@@ -39,6 +40,7 @@ class Counts(NamedTuple):
     halves: Floats  # for each text and view, the cosine of the text's two halves
     lengths: Ints
     measures: Floats  # for each text: its measures, and how far apart those of its halves are
+    profiles: Array  # for each text, those of its halves
 
 
 def count_texts(texts: Sequence[str], limit: int, run: Run) -> Counts:
@@ -75,7 +77,8 @@ def _count_shard(work: tuple[Sequence[str], int], run: Run) -> Counts:
         _count(symbols, bounds, view.order, _CODES, _DAMPED, tallies, starts, entries, cosines)
         views.append(Rows(starts, entries[: starts[-1]].copy()))
     whole, first, second = measure(tokens)[:, 1::2].astype(np.float32)
-    return Counts(views, halves.T, np.diff(tokens.bounds)[1::2], np.stack([whole, first - second], axis=1))
+    measures, profiles = np.stack([whole, first - second], axis=1), count_profiles(tokens)[1::2].copy()
+    return Counts(views, halves.T, np.diff(tokens.bounds)[1::2], measures, profiles)
 
 
 def number_features(rows: Rows) -> int:

@@ -27,17 +27,16 @@ class Graph:
         self._others = np.concatenate([self.first, self.second])[order]
         self._pairs = (order % max(len(first), 1)).astype(np.int32)
 
-    def each_pair(self, layer: Callable[[slice], tuple[Floats, ...]]) -> tuple[Floats, ...]:
-        """What `layer` gives for all pairs, worked out a few at a time."""
-        tables = [np.empty((len(self.first), x.shape[1]), np.float32) for x in layer(slice(0))]
+    def each_pair(self, layer: Callable[[slice], Floats], spare: Floats | None = None) -> Floats:
+        """What `layer` gives for all pairs, worked out a few at a time. It may overwrite a `spare` table."""
+        table = np.empty((len(self.first), layer(slice(0)).shape[1]), np.float32) if spare is None else spare
 
         def fill(start: int, _: Run) -> None:
             part = slice(start, start + ROWS_AT_ONCE)
-            for table, values in zip(tables, layer(part), strict=True):
-                table[part] = values
+            table[part] = layer(part)
 
         self._run.map(fill, range(0, len(self.first), ROWS_AT_ONCE))
-        return tuple(tables)
+        return table
 
     def ends(self, texts: Floats, part: slice) -> tuple[Floats, Floats]:
         return texts.take(self.first[part], axis=0), texts.take(self.second[part], axis=0)
@@ -73,9 +72,20 @@ class Graph:
         weights = weights[self._pairs[likely]]
         if transposed:
             weights *= shares[mates] / np.repeat(shares, np.diff(starts))
-        near, far = np.zeros((2, len(pairs), LANES), np.float32)
-        links, scratch = (self._starts, self._others, self._pairs), np.zeros((self.size, LANES), np.float32)
-        _between(*links, starts, mates, weights, shares, np.ascontiguousarray(pairs), scratch, near, far)
+        near, back, far = (np.zeros((len(pairs), LANES), np.float32) for _ in range(3))
+        links, values = (self._starts, self._others, self._pairs), np.ascontiguousarray(pairs)
+
+        def fill(texts: Ints, _: Run) -> None:
+            sums = np.zeros((self.size, LANES), np.float32)
+            _between(texts, *links, starts, mates, weights, shares, values, sums, near, back, far)
+
+        # Texts of one group read the same pairs, which stay in the cache if they come one after another.
+        owners, groups = np.repeat(np.arange(self.size), np.diff(starts)), np.arange(self.size)
+        is_close = weights > 0.5
+        for _ in range(2):
+            np.minimum.at(groups, owners[is_close], groups[mates[is_close]])
+        self._run.map(fill, np.array_split(np.argsort(groups), 4 * self._run.jobs))
+        near += back
         return near, far
 
     def _between_all(self, weights: Floats, shares: Floats, pairs: Floats) -> tuple[Floats, Floats]:
@@ -116,6 +126,7 @@ def _gather(
 
 @kernel(fastmath=True)
 def _between(
+    texts: Ints,
     starts: Ints,
     others: Ints,
     pairs: Ints,
@@ -126,10 +137,14 @@ def _between(
     values: Floats,
     sums: Floats,
     near: Floats,
+    back: Floats,
     far: Floats,
 ) -> None:
-    """A text is its own last mate, with weight 1. `sums` holds one row of WX at a time."""
-    for text in range(len(shares)):
+    """A text is its own last mate, with weight 1. `sums` holds one row of WX at a time.
+
+    A pair's second text writes to `back`, so that no two threads write to one row.
+    """
+    for text in texts:
         last = mate_starts[text + 1]
         for at in range(mate_starts[text], last + 1):
             mate, weight = (mates[at], weights[at] * shares[text]) if at < last else (text, shares[text])
@@ -137,8 +152,10 @@ def _between(
                 add_row(sums, others[place], weight, values, pairs[place])
         for place in range(starts[text], starts[text + 1]):
             other, pair = others[place], pairs[place]
-            add_row(near, pair, 1, sums, other)
-            if other > text:
+            if other < text:
+                add_row(back, pair, 1, sums, other)
+            else:
+                add_row(near, pair, 1, sums, other)
                 add_row(far, pair, shares[other], sums, other)
                 for at in range(np.uint64(mate_starts[other]), np.uint64(mate_starts[other + 1])):
                     add_row(far, pair, weights[at] * shares[other], sums, mates[at])

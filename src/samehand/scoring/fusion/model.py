@@ -11,6 +11,7 @@ import numpy as np
 
 from samehand.core.arrays import Floats
 from samehand.core.errors import SamehandError
+from samehand.scoring.fusion import profiles
 from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERMS
 from samehand.scoring.fusion.network import LAYERS, Weights
 
@@ -69,7 +70,9 @@ def _read(path: Path) -> Weights:
         if record["format_version"] == 1:
             return _from_version_1(record["variants"])
         weights = {name: _table(**table) for name, table in record["weights"].items()}
-        shapes = {name: (inputs + 1, outputs) for name, (inputs, outputs) in LAYERS.items()}
+        shapes = {
+            name: (inputs + 1, outputs) for name, (inputs, outputs) in (LAYERS | profiles.LAYERS).items()
+        }
         shapes |= {
             "term of input": (len(TERM_OF_PAIR_INPUT), len(TERMS)),
             "meaning": (1, 1),

@@ -85,11 +85,11 @@ def infer(w: Weights, graph: Any, texts: Tensor, states: Tensor, evidence: Tenso
     texts = texts + _dense(w, "told texts", told.texts)
     from_texts = _dense(w, "start texts", texts)
 
-    def start(part: slice) -> tuple[Tensor]:
+    def start(part: slice) -> Tensor:
         own = _dense(w, "start", _join(graph, told.pairs[part], evidence[part] / 4))
-        return (states[part] + own + sum(graph.ends(from_texts, part)),)
+        return states[part] + own + sum(graph.ends(from_texts, part))
 
-    (states,) = graph.each_pair(start)
+    states = graph.each_pair(start)
     log_odds = [told.prior + evidence + _dense(w, "odds 0", states)]
     for number in range(1, ROUNDS + 1):
         texts = _update_texts(w, number, graph, texts, states, log_odds[-1], told)
@@ -157,16 +157,16 @@ def _update_pairs(
     del messages
     added, compared = _dense(w, f"added {number}", texts), _dense(w, f"compared {number}", texts)
 
-    def update(part: slice) -> tuple[Tensor]:
+    def update(part: slice) -> Tensor:
         one, other = graph.ends(compared, part)
         inputs = [states[part], xp.abs(one - other), xp.tanh(log_odds[part] / 6) * 2]
         for sums in (near[part], far[part]):
             listed = sums[:, LANES - 1 :]
             inputs += [sums[:, : LANES - 1] / (listed + 1e-3), listed]
         hidden = _dense(w, f"pairs {number}", _join(graph, *inputs)) + sum(graph.ends(added, part))
-        return (states[part] + _dense(w, f"pairs out {number}", _relu(hidden)),)
+        return states[part] + _dense(w, f"pairs out {number}", _relu(hidden))
 
-    return graph.each_pair(update)[0]
+    return graph.each_pair(update, spare=states)
 
 
 def _dense(w: Weights, name: str, inputs: Tensor) -> Tensor:

@@ -23,90 +23,102 @@ def _halving(count: float) -> tuple[float, float, float]:
 
 
 _HALF, _HALF_SQUARE, _HALVES = np.array([_halving(count) for count in COUNTS], np.float32).T.copy()
-_LOG, _ROOT, _PRESENT = np.array([np.log1p(COUNTS), np.sqrt(COUNTS), COUNTS > 0], np.float32)
+_ROOT, _PRESENT = np.array([np.sqrt(COUNTS), COUNTS > 0], np.float32)
+
+
+class Centring(NamedTuple):
+    """For each text, what turns a product of two raw rows into their cosine around the collection's mean."""
+
+    scales: Floats
+    along: Floats  # its product with the mean, less half the mean's square
+    distances: Floats  # from the mean
+
+    def cosines(self, products: Floats, first: Ints, second: Ints) -> Floats:
+        centred = products * self.scales[first] * self.scales[second] - self.along[first] - self.along[second]
+        return centred / (self.distances[first] * self.distances[second])
 
 
 class Vectors(NamedTuple):
-    """A view of a collection. Features that only one text has count in the norms, and are then dropped."""
+    """A view of a collection, without the features that only one text has."""
 
     rows: Rows
-    damped: Floats  # by code
     spread: Ints  # for each feature, the number of texts that have it
-    weights: Floats  # for each feature, its squared weights: in the cosine, and in the overlap
-    norms: Floats  # for each text, like the next four
-    along: Floats  # its product with the collection's mean, less half the mean's square
-    half_norms: Floats
+    weights: Floats  # for each feature, its squared weights: in Delta, and in the overlap
+    delta: Centring
+    presence: Centring
+    half_norms: Floats  # for each text, like the next two
     expected: Floats  # two texts' product is their overlap by chance
     shuffled: Floats  # the cosine of its two halves, had its words been dealt out at random
 
     def compare(self, first: Ints, second: Ints) -> Floats:
-        """Shape (3, pairs). Quickest when `first` is sorted.
+        """Shape (4, pairs). Quickest when `first` is sorted.
 
-        The cosine around the collection's mean; the rare features shared beyond chance, in standard
-        errors; and the plain cosine of half of each text, which means the same in any collection.
+        Cosine Delta; the rare features shared beyond chance, in standard errors; the plain cosine of half
+        of each text, which means the same in any collection; and the cosine of which features are used.
         """
-        sums, scratch = np.empty((3, len(first)), np.float32), np.zeros(len(self.spread), np.uint8)
-        _products(*self.rows, first, second, self.damped, _HALF, self.weights, scratch, sums)
-        along_first, along_second = self.along[first], self.along[second]
-        centred = sums[0] / (self.norms[first] * self.norms[second]) - along_first - along_second
-        sums[0] = centred / np.sqrt((1.001 - 2 * along_first) * (1.001 - 2 * along_second))
+        sums, scratch = np.empty((4, len(first)), np.float32), np.zeros(len(self.spread), np.uint8)
+        _products(*self.rows, first, second, _ROOT, _HALF, self.weights, scratch, sums)
+        sums[0] = self.delta.cosines(sums[0], first, second)
         sums[1] = np.sqrt(sums[1] + 1) - np.sqrt(self.expected[first] * self.expected[second] + 1)
         sums[2] /= self.half_norms[first] * self.half_norms[second]
+        sums[3] = self.presence.cosines(sums[3], first, second)
         return sums
 
 
 def weigh_view(view: View, rows: Rows) -> Vectors:
     """Uses `rows` up."""
-    size, features = len(rows.starts) - 1, number_features(rows)
-    everywhere = np.ones(features, np.float32)
-
-    def by_text(values: Floats, factors: Array = everywhere) -> Floats:
-        return _row_sums(*rows, values, factors.astype(np.float32, copy=False), np.zeros(size, np.float32))
-
-    def by_feature(values: Floats, factors: Floats) -> Floats:
-        return _column_sums(*rows, values, factors.astype(np.float32), np.zeros(features, np.float32))
-
-    spread = by_feature(_PRESENT, np.ones(size)).astype(np.int32)
-    rarities = np.log((size + 1) / (np.arange(size + 1, dtype=np.float32) + 0.5) + 1)
+    size, everywhere = len(rows.starts) - 1, np.ones(number_features(rows), np.float32)
+    spread = _by_feature(rows, _PRESENT, np.ones(size), len(everywhere)).astype(np.int32)
+    shares, kept = 1 / (_by_text(rows, _ROOT**2, everywhere) + 1), spread > 1
     if view is FREQUENT_WORDS:
-        shares = 1 / (by_text(_ROOT**2) + 1) / size
-        damped, rates = _ROOT, by_feature(_ROOT**2, shares)
-        weights = _delta_weights(rates, by_feature(_ROOT, np.sqrt(shares / size)), spread, shares.sum())
-    else:
-        damped, weights = _LOG, (rarities ** (2 * view.rarity))[spread]
-    norms = np.sqrt(by_text(damped**2, weights) + 1e-9)
-    mean = by_feature(damped, 1 / norms / size)
-    along = by_text(damped, mean * weights) / norms - (mean * mean) @ weights / 2
-
-    kept = (spread > 1) & (weights > 0)
+        rates = _by_feature(rows, _ROOT**2, shares, len(kept))
+        kept[np.argsort(-rates * kept, kind="stable")[DELTA_WORDS:]] = False
     counted = kept if view is FREQUENT_WORDS else everywhere
-    half_squares, distinct = by_text(_HALF_SQUARE, counted) + 1e-9, np.diff(rows.starts) + 3.0
-    shuffled = by_text(_HALVES, counted) / half_squares
-    spread = spread[kept]
-    rarity = rarities[spread] ** 2
-    rarity /= 0.4 * (rarity @ rarity) / (rarity.sum() + 1e-9) + 1e-6  # so that a sum's variance is its mean
-    by_chance = rarity @ (spread * (spread - 1.0)) / (distinct.sum() ** 2 - distinct @ distinct)
+    half_squares, distinct = _by_text(rows, _HALF_SQUARE, counted) + 1e-9, np.diff(rows.starts) + 3.0
+    shuffled = _by_text(rows, _HALVES, counted) / half_squares
     _renumber(*rows, np.where(kept, np.cumsum(kept, dtype=np.int32) - 1, -1))
     rows.entries.resize(rows.starts[-1], refcheck=False)
+    spread, features = spread[kept], int(kept.sum())
+
+    rarity = np.log((size + 1) / (np.arange(size + 1, dtype=np.float32) + 0.5) + 1)[spread] ** 2
+    rarity /= 0.4 * (rarity @ rarity) / (rarity.sum() + 1e-9) + 1e-6  # so that a sum's variance is its mean
+    by_chance = rarity @ (spread * (spread - 1.0)) / (distinct.sum() ** 2 - distinct @ distinct)
+
+    # Delta weighs a feature by one over the variance of its root rate, which sampling noise keeps from 0.
+    noise, roots = shares.mean(), _by_feature(rows, _ROOT, np.sqrt(shares) / size, features)
+    variances = _by_feature(rows, _ROOT**2, shares / size, features) - roots**2
+    weights = noise / (variances.clip(0) + noise / 8)
+    units = 1 / np.sqrt(np.diff(rows.starts) + 1e-9)
     return Vectors(
         rows,
-        damped,
         spread,
-        np.column_stack([weights[kept], rarity]).astype(np.float32),
-        norms,
-        np.minimum(along, 0.5),
+        np.column_stack([weights, rarity]).astype(np.float32),
+        _centring(rows, _ROOT, np.sqrt(shares), weights, roots),
+        _centring(
+            rows, _PRESENT, units, np.ones(features), _by_feature(rows, _PRESENT, units / size, features)
+        ),
         np.sqrt(half_squares),
         (distinct * np.sqrt(by_chance)).astype(np.float32),
         shuffled,
     )
 
 
-def _delta_weights(rates: Floats, roots: Floats, spread: Ints, noise: float) -> Floats:
-    """One over the variance of each frequent word's root rate, which sampling `noise` keeps from 0."""
-    weights = np.zeros(len(rates), np.float32)
-    frequent = np.argsort(-rates * (spread > 1), kind="stable")[:DELTA_WORDS]
-    weights[frequent] = noise / (rates[frequent] - roots[frequent] ** 2 + noise / 8)
-    return weights
+def _centring(rows: Rows, values: Floats, scales: Floats, weights: Floats, mean: Floats) -> Centring:
+    along = scales * _by_text(rows, values, mean * weights) - (mean * mean) @ weights / 2
+    squares = scales**2 * _by_text(rows, values**2, weights)
+    distances = np.sqrt((squares - 2 * along).clip(0) + 1e-5 * squares.mean() + 1e-9)
+    return Centring(*(x.astype(np.float32) for x in (scales, along, distances)))
+
+
+def _by_text(rows: Rows, values: Floats, factors: Array) -> Floats:
+    """The sums of each entry's value, by its code, times its feature's factor."""
+    sums = np.zeros(len(rows.starts) - 1, np.float32)
+    return _row_sums(*rows, values, factors.astype(np.float32, copy=False), sums)
+
+
+def _by_feature(rows: Rows, values: Floats, factors: Floats, features: int) -> Floats:
+    """The sums of each entry's value times its text's factor."""
+    return _column_sums(*rows, values, factors.astype(np.float32), np.zeros(features, np.float32))
 
 
 @kernel(fastmath=True)
@@ -145,7 +157,7 @@ def _products(
     entries: Array,
     first: Ints,
     second: Ints,
-    damped: Floats,
+    root: Floats,
     half: Floats,
     weights: Floats,
     codes: Array,
@@ -166,10 +178,10 @@ def _products(
         for place in range(count):
             feature = np.uint32(shared[place] >> CODE_BITS)
             here, there = codes[feature], np.uint8(shared[place])
-            cosine += weights[feature, 0] * damped[here] * damped[there]
+            cosine += weights[feature, 0] * root[here] * root[there]
             overlap += weights[feature, 1]
             halves += half[here] * half[there]
-        sums[0, pair], sums[1, pair], sums[2, pair] = cosine, overlap, halves
+        sums[0, pair], sums[1, pair], sums[2, pair], sums[3, pair] = cosine, overlap, halves, count
         if pair == len(first) - 1 or first[pair + 1] != a:
             for place in range(np.uint64(starts[a]), np.uint64(starts[a + 1])):
                 codes[np.uint32(entries[place] >> CODE_BITS)] = 0

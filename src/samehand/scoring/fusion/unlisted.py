@@ -27,7 +27,9 @@ def add_pair(evidence: Evidence, i: int, j: int, text_of: Callable[[int], str]) 
     rows, run = _company(evidence, i, j), Run(jobs=1)
     weights, topic = state.weights_of(evidence), any(term.kind == "topic" for term in evidence.terms)
     with single_threaded_blas():
-        comparison = Comparison(count_texts([text_of(row) for row in rows], LEAST_READ, run), len(rows), run)
+        comparison = Comparison(
+            count_texts([text_of(row) for row in rows], LEAST_READ, run), len(rows), weights, run
+        )
         [found] = inference.encode(weights, comparison, topic, run)
         log_odds = inference.infer(weights, found, Request(Constraints.close(rows.tolist()))).log_odds
     pair, listed = (
