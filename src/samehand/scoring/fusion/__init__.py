@@ -11,7 +11,7 @@ from samehand.core.settings import setting
 from samehand.partition import Request
 from samehand.runtime.run import Run
 from samehand.scoring import Scorer
-from samehand.scoring.fusion import budget, inference, state, unlisted
+from samehand.scoring.fusion import books, budget, inference, state, unlisted
 from samehand.scoring.fusion.comparison import Comparison
 from samehand.scoring.fusion.counting import count_texts
 from samehand.scoring.fusion.model import load_model
@@ -51,6 +51,7 @@ def weigh(texts: Sequence[str], weights: Weights, topic: bool, run: Run) -> Evid
     job = run.workdir and (_fingerprint(read, weights), len(texts), limit, topic)
     comparison = Comparison(count_texts(read, limit, run), len(texts), weights, run)
     [found] = deque(inference.encode(weights, comparison, topic, run, job), maxlen=1)
+    found = books.with_vote(weights, comparison, found, run) if topic else found
     del comparison
     return replace(state.as_evidence(found, weights, topic), warnings=budget.warnings(texts, limit, run))
 

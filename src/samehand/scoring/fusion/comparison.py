@@ -33,8 +33,8 @@ TERM_OF_PAIR_INPUT = np.r_[
 TERM_OF_TEXT_INPUT = np.r_[
     np.tile(_VIEWS, _TEXT_FORMS), np.full(len(MEASURES) + 3 + len(profiles.TEXT_INPUTS), len(_VIEWS))
 ]
-# Each view's two cosines, less what the pair's texts have with others, in standard deviations.
-RELATIVE_COSINES = np.add.outer(np.array([2, 5]) * len(_VIEWS), _VIEWS).ravel()
+# A column for each view: its two cosines, less what the pair's texts have with others, as z-scores.
+RELATIVE_COSINES = np.add.outer(np.array([2, 5]) * len(_VIEWS), _VIEWS)
 # The inputs that are not measured against the collection, and so differ by language and genre.
 IS_ABSOLUTE_FOR_PAIR = np.r_[
     np.repeat(np.arange(_PAIR_FORMS) >= 10, len(_VIEWS)),

@@ -19,7 +19,6 @@ from samehand.scoring.fusion.comparison import (
     FITTED_SIZE,
     MOST_FOR_ALL_PAIRS,
     PAIRS_AT_ONCE,
-    RELATIVE_COSINES,
     TERM_OF_PAIR_INPUT,
     TERM_OF_TEXT_INPUT,
     TERMS,
@@ -31,9 +30,6 @@ from samehand.scoring.fusion.search import build_index
 
 IS_STYLE = np.array([term.kind != "topic" for term in TERMS])
 SUREST = 9.0  # log-odds: no held-out pair could vouch for more
-# The network stops learning early, and on new corpora gains from a vote in which all views weigh the same.
-# Among many texts it has learnt for longer, and the vote would only make it too sure, so there it fades.
-EVEN_VOTE, FADING = 0.8, (150, 600)  # log-odds for each standard deviation; texts
 
 
 class Encoded(NamedTuple):
@@ -95,8 +91,7 @@ def encode_pairs(
 ) -> Encoded:
     terms = np.empty((len(keys), len(TERMS)), np.float16)
     states = np.empty((len(keys), w["pair out"].shape[1]), np.float16)
-    exact, even = texts.astype(np.float32), w["term of input"][RELATIVE_COSINES] / len(RELATIVE_COSINES)
-    even *= np.interp(np.log(comparison.size), np.log(FADING), (EVEN_VOTE, 0))
+    exact = texts.astype(np.float32)
 
     def fill(start: int, run: Run) -> None:
         part = slice(start, start + PAIRS_AT_ONCE)
@@ -104,8 +99,7 @@ def encode_pairs(
         inputs = comparison.pair_inputs(first, second, run)
         if not topic:
             inputs *= IS_STYLE[TERM_OF_PAIR_INPUT]
-        learnt, states[part] = network.encode_pairs(w, inputs, exact[first] + exact[second])
-        terms[part] = learnt + inputs[:, RELATIVE_COSINES] @ even
+        terms[part], states[part] = network.encode_pairs(w, inputs, exact[first] + exact[second])
 
     run.map(fill, range(0, len(keys), PAIRS_AT_ONCE))
     return Encoded(keys, terms, states, texts)
