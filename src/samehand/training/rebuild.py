@@ -70,20 +70,18 @@ def fit(
     jobs: int,
 ) -> Weights:
     """The large stages are so long that the network would learn its corpora by heart from the small problems.
-    So there it follows a few networks that stopped early, and sees the truth only of the large ones.
-    The result is the mean of the stages' weights."""
+    So there it follows a few networks that stopped early, and sees the truth only of the large ones."""
     from samehand.training.descent import descend, first_weights
 
     loaders, starts = min(jobs - 1, 3), range(TEACHERS if stages else 1)
     teachers = [
         descend({**first_weights(seed), **encoder}, small, [], steps, seed, loaders) for seed in starts
     ]
-    weights, fitted = teachers[0], []
+    weights = teachers[0]
     for stage in stages:
         searched = draw(partial(_draw_large, library, weights, stage), large_sizes(stage), jobs)
         weights = descend(weights, small, searched, stage.steps, stage.largest, loaders, stage.rate, teachers)
-        fitted.append(weights)
-    return {name: np.mean([own[name] for own in fitted or teachers], axis=0) for name in weights}
+    return weights
 
 
 def _draw_large(library: Library, weights: Weights, stage: Stage, size: int) -> list[Example]:
