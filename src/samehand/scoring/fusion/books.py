@@ -15,7 +15,7 @@ from samehand.scoring.fusion.comparison import PAIRS_AT_ONCE, RELATIVE_COSINES, 
 from samehand.scoring.fusion.inference import Encoded
 from samehand.scoring.fusion.network import Weights
 
-VIEWS = [place for place, term in enumerate(TERMS) if term.name in ("vocabulary", "word pairs")]
+VIEWS = np.flatnonzero([term.name in ("vocabulary", "word pairs") for term in TERMS])
 LENGTHS = (20_000, 40_000)  # characters in a pair's shorter text: from no vote to a full one
 VOTE = 2.0  # log-odds for each view and standard deviation
 
