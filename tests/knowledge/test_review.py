@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -120,6 +121,7 @@ def test_no_answer_is_lost_when_the_review_is_stopped(results, stop):
     with reviewing(results) as terminal:
         first = asked(terminal.read())
         second = asked(terminal.type("n\n"))
+        time.sleep(0.5)  # Python misses a signal that comes in the instant before it starts to read
         terminal.process.send_signal(stop)
         assert ("updated" in terminal.read()) == (stop == signal.SIGINT)
     assert samehand.load(results).score(*first) == 0
