@@ -6,12 +6,14 @@ No word is part of it, so it means much the same in any language and on any subj
 import numpy as np
 
 from samehand.core.arrays import Array, Ints
-from samehand.features.measures import SENTENCE_ENDS
+from samehand.features.measures import MARKS, SENTENCE_ENDS
 from samehand.features.tokens import DIGITS, HAN, LOWER, MARK, SPACE, UPPER, Tokens
 from samehand.runtime.jit import kernel
 
+_PAUSES = 6  # the first few of the marks, from full stops to colons. The others are told apart more finely
 _MARKS = (
-    *(".。।۔", "!！", "?？؟", ",，、،", ";；؛·", ":：", '"', "“„«「『", "”»」』", "'", "’‘"),
+    *list(MARKS.values())[:_PAUSES],
+    *('"', "“„«「『", "”»」』", "'", "’‘"),
     *("-", "–—―", "(（[", ")）]", "…", "/\\", "*_", "&", "~～^=+<>|@#$%"),
 )
 _MARK_COLUMN = np.full(0x110000, len(_MARKS), np.int8)
@@ -56,7 +58,7 @@ def _count(
             elif kind == MARK:
                 mark, is_repeat = marks[token], before == MARK and hashes[token] == hashes[token - 1]
                 counts[text, half, mark] += 1
-                counts[text, half, _QUIRKS + 1] += before == SPACE and mark < 6
+                counts[text, half, _QUIRKS + 1] += before == SPACE and mark < _PAUSES
                 counts[text, half, _QUIRKS + 2 + (mark == 0)] += is_repeat
                 if words > clause:
                     counts[text, half, _CLAUSES + min(int(2 * np.log2(words - clause)), 11)] += 1
@@ -71,7 +73,7 @@ def _count(
                 else:
                     counts[text, half, _WORDS + (7 if kind == UPPER else 9 if kind == HAN else 10)] += 1
                 counts[text, half, _LETTERS + min(length, 14) - 1] += 1
-                counts[text, half, _QUIRKS + 4] += before == MARK and marks[token - 1] < 6
+                counts[text, half, _QUIRKS + 4] += before == MARK and marks[token - 1] < _PAUSES
                 counts[text, half, _QUIRKS + 5 + (kind == LOWER)] += words == sentence
                 words += 1
                 word = hashes[token] >> (32 - _MEMORY)

@@ -17,8 +17,9 @@ from samehand.partition.posterior import Posterior
 from samehand.runtime.run import Run, derive_seed
 from samehand.scoring.fusion import inference, state
 from samehand.scoring.fusion.encoder import Encoder
+from samehand.scoring.fusion.layers import Weights
 from samehand.scoring.fusion.model import EMPHASIS, with_emphasis
-from samehand.scoring.fusion.network import ROUNDS, Weights
+from samehand.scoring.fusion.network import ROUNDS
 from samehand.scoring.fusion.neural import likeness
 from samehand.training.examples import compare
 from samehand.training.problems import Library, Pool, Problem

@@ -16,7 +16,7 @@ from samehand.core.arrays import Floats
 from samehand.core.knowledge import EXPECTATIONS, SHAPE_PRIOR
 from samehand.scoring.fusion import network, profiles
 from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERMS
-from samehand.scoring.fusion.network import Weights
+from samehand.scoring.fusion.layers import Weights
 from samehand.training.batches import collate
 from samehand.training.examples import Example
 from samehand.training.loss import loss

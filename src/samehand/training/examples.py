@@ -13,7 +13,7 @@ from samehand.runtime.run import Run
 from samehand.scoring.fusion import candidates, inference
 from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS, PAIRS_AT_ONCE, Comparison
 from samehand.scoring.fusion.counting import count_texts
-from samehand.scoring.fusion.network import Weights
+from samehand.scoring.fusion.layers import Weights
 from samehand.training.problems import BOOK_LENGTHS, Library, Problem
 from samehand.training.shapes import deal, draw_shape, draw_sizes, log_uniform
 

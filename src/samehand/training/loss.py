@@ -10,7 +10,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 
 from samehand.core.knowledge import EXPECTATIONS
 from samehand.scoring.fusion import network
-from samehand.scoring.fusion.network import Inference, Told, Weights
+from samehand.scoring.fusion.layers import Weights
+from samehand.scoring.fusion.network import Inference, Told
 from samehand.training.batches import Graph
 from samehand.training.noise import pair_inputs, text_inputs
 

@@ -13,8 +13,8 @@ import numpy as np
 from samehand.core.version import __version__
 from samehand.runtime.run import available_cores, derive_seed, single_threaded_blas
 from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS
+from samehand.scoring.fusion.layers import Weights
 from samehand.scoring.fusion.model import format_model
-from samehand.scoring.fusion.network import Weights
 from samehand.training.examples import Example, draw_example, draw_searched
 from samehand.training.problems import Library, Pool
 

@@ -14,8 +14,8 @@ from samehand.scoring import Scorer
 from samehand.scoring.fusion import books, budget, inference, state, unlisted
 from samehand.scoring.fusion.comparison import Comparison
 from samehand.scoring.fusion.counting import count_texts
+from samehand.scoring.fusion.layers import Weights
 from samehand.scoring.fusion.model import load_model
-from samehand.scoring.fusion.network import Weights
 
 
 class NetworkScorer(Scorer):

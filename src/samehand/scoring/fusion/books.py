@@ -13,7 +13,7 @@ from samehand.runtime.run import Run
 from samehand.scoring.fusion import candidates, inference
 from samehand.scoring.fusion.comparison import PAIRS_AT_ONCE, RELATIVE_COSINES, TERMS, Comparison
 from samehand.scoring.fusion.inference import Encoded
-from samehand.scoring.fusion.network import Weights
+from samehand.scoring.fusion.layers import Weights
 
 VIEWS = np.flatnonzero([term.name in ("vocabulary", "word pairs") for term in TERMS])
 LENGTHS = (20_000, 40_000)  # characters in a pair's shorter text: from no vote to a full one

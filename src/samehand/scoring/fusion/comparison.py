@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from samehand.features.views import FUSED_VIEWS
 from samehand.runtime.run import Run
 from samehand.scoring.fusion import profiles
 from samehand.scoring.fusion.counting import Counts
+from samehand.scoring.fusion.layers import Weights
 from samehand.scoring.fusion.similarity import weigh_view
 
 MOST_FOR_ALL_PAIRS = 300  # texts; among more, a search picks the pairs
@@ -62,7 +62,7 @@ class Norms(NamedTuple):
 class Comparison:
     """The first `size` texts are the collection. Any others are its reference."""
 
-    def __init__(self, counts: Counts, size: int, w: Mapping[str, Floats], run: Run) -> None:
+    def __init__(self, counts: Counts, size: int, w: Weights, run: Run) -> None:
         self.size = size
         self.halves = counts.halves.T.copy()
         self.lengths = counts.lengths

@@ -25,7 +25,8 @@ from samehand.scoring.fusion.comparison import (
     Comparison,
 )
 from samehand.scoring.fusion.graph import Graph
-from samehand.scoring.fusion.network import Told, Weights
+from samehand.scoring.fusion.layers import Weights
+from samehand.scoring.fusion.network import Told
 from samehand.scoring.fusion.search import build_index
 
 IS_STYLE = np.array([term.kind != "topic" for term in TERMS])

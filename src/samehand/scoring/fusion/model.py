@@ -13,7 +13,8 @@ from samehand.core.arrays import Floats
 from samehand.core.errors import SamehandError
 from samehand.scoring.fusion import profiles
 from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERMS
-from samehand.scoring.fusion.network import LAYERS, Weights
+from samehand.scoring.fusion.layers import Weights
+from samehand.scoring.fusion.network import LAYERS
 
 FORMAT_VERSION = 2
 SHIPPED = Path(__file__).with_name("model.json")

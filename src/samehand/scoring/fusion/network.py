@@ -4,14 +4,11 @@ It has two parts. `encode_texts` and `encode_pairs` turn the views into a term f
 that the user said. `infer` then lets each pair read its two texts' likely groups, for a few rounds.
 """
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from samehand.runtime.intrinsics import LANES
 from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERM_OF_TEXT_INPUT
-
-Tensor = Any  # a NumPy array or a PyTorch tensor, always a table
-Weights = Mapping[str, Tensor]
+from samehand.scoring.fusion.layers import Tensor, Weights, dense, relu
 
 ROUNDS = 3
 LEAST_MATE = 0.01  # a text less likely than this to share an author is no part of a likely group
@@ -68,36 +65,34 @@ class Inference(NamedTuple):
 
 
 def encode_texts(w: Weights, graph: Any, inputs: Tensor) -> Tensor:
-    hidden = _relu(_dense(w, "text", inputs))
-    return _dense(
-        w, "text out", _relu(_dense(w, "text in company", _join(graph, hidden, graph.mean(hidden))))
-    )
+    hidden = relu(dense(w, "text", inputs))
+    return dense(w, "text out", relu(dense(w, "text in company", _join(graph, hidden, graph.mean(hidden)))))
 
 
 def encode_pairs(w: Weights, inputs: Tensor, ends: Tensor) -> tuple[Tensor, Tensor]:
     """Each pair's terms, and its state. `ends` is the sum of its two texts' encodings."""
-    terms = (inputs * _dense(w, "weights", _dense(w, "setting", ends))) @ w["term of input"]
-    return terms, _dense(w, "pair out", _relu(_dense(w, "pair", inputs) + _dense(w, "pair's texts", ends)))
+    terms = (inputs * dense(w, "weights", dense(w, "setting", ends))) @ w["term of input"]
+    return terms, dense(w, "pair out", relu(dense(w, "pair", inputs) + dense(w, "pair's texts", ends)))
 
 
 def infer(w: Weights, graph: Any, texts: Tensor, states: Tensor, evidence: Tensor, told: Told) -> Inference:
     """`evidence` is the sum of each pair's terms."""
-    texts = texts + _dense(w, "told texts", told.texts)
-    from_texts = _dense(w, "start texts", texts)
+    texts = texts + dense(w, "told texts", told.texts)
+    from_texts = dense(w, "start texts", texts)
 
     def start(part: slice) -> Tensor:
-        own = _dense(w, "start", _join(graph, told.pairs[part], evidence[part] / 4))
+        own = dense(w, "start", _join(graph, told.pairs[part], evidence[part] / 4))
         return states[part] + own + sum(graph.ends(from_texts, part))
 
     states = graph.each_pair(start)
-    log_odds = [told.prior + evidence + _dense(w, "odds 0", states)]
+    log_odds = [told.prior + evidence + dense(w, "odds 0", states)]
     for number in range(1, ROUNDS + 1):
         texts = _update_texts(w, number, graph, texts, states, log_odds[-1], told)
         states = _update_pairs(w, number, graph, texts, states, log_odds[-1], told)
-        log_odds.append(told.prior + evidence + _dense(w, f"odds {number}", states))
+        log_odds.append(told.prior + evidence + dense(w, f"odds {number}", states))
     texts = _update_texts(w, ROUNDS + 1, graph, texts, states, log_odds[-1], told)
-    collection = _dense(w, "collection out", _relu(_dense(w, "collection", graph.mean(texts))))
-    return Inference(log_odds, _dense(w, "alone", texts), collection)
+    collection = dense(w, "collection out", relu(dense(w, "collection", graph.mean(texts))))
+    return Inference(log_odds, dense(w, "alone", texts), collection)
 
 
 def chances(graph: Any, log_odds: Tensor, told: Told) -> Tensor:
@@ -130,7 +125,7 @@ def _update_texts(
 ) -> Tensor:
     """Each text reads its likely group, the others, its best match, the answers, and the whole collection."""
     xp, likely = graph.xp, chances(graph, log_odds, told)
-    mates, messages = _relu(likely - LEAST_MATE), _dense(w, f"to texts {number}", states)
+    mates, messages = relu(likely - LEAST_MATE), dense(w, f"to texts {number}", states)
     ones = xp.ones_like(likely)
     size, listed = 1 + graph.sum_pairs(mates, ones), graph.sum_pairs(ones, ones)
     near = graph.sum_pairs(mates, messages) / (size - 0.7)
@@ -144,7 +139,7 @@ def _update_texts(
             xp.log(1 + 4 * count) / 2,
         ]
     inputs = _join(graph, texts, own, graph.sum_partners(mates, own) / size, graph.mean(own), *answered)
-    return texts + _dense(w, f"texts out {number}", _relu(_dense(w, f"texts {number}", inputs)))
+    return texts + dense(w, f"texts out {number}", relu(dense(w, f"texts {number}", inputs)))
 
 
 def _update_pairs(
@@ -152,10 +147,10 @@ def _update_pairs(
 ) -> Tensor:
     """Each pair reads its texts, and the mean of the listed pairs between their likely groups."""
     xp, likely = graph.xp, chances(graph, log_odds, told)
-    messages = _join(graph, _dense(w, f"to groups {number}", states), 4 * likely, xp.ones_like(likely))
-    near, far = graph.between(_relu(likely - LEAST_MATE), messages)
+    messages = _join(graph, dense(w, f"to groups {number}", states), 4 * likely, xp.ones_like(likely))
+    near, far = graph.between(relu(likely - LEAST_MATE), messages)
     del messages
-    added, compared = _dense(w, f"added {number}", texts), _dense(w, f"compared {number}", texts)
+    added, compared = dense(w, f"added {number}", texts), dense(w, f"compared {number}", texts)
 
     def update(part: slice) -> Tensor:
         one, other = graph.ends(compared, part)
@@ -163,21 +158,10 @@ def _update_pairs(
         for sums in (near[part], far[part]):
             listed = sums[:, LANES - 1 :]
             inputs += [sums[:, : LANES - 1] / (listed + 1e-3), listed]
-        hidden = _dense(w, f"pairs {number}", _join(graph, *inputs)) + sum(graph.ends(added, part))
-        return states[part] + _dense(w, f"pairs out {number}", _relu(hidden))
+        hidden = dense(w, f"pairs {number}", _join(graph, *inputs)) + sum(graph.ends(added, part))
+        return states[part] + dense(w, f"pairs out {number}", relu(hidden))
 
     return graph.each_pair(update, spare=states)
-
-
-def _dense(w: Weights, name: str, inputs: Tensor) -> Tensor:
-    """The last row of a layer is its bias."""
-    outputs = inputs @ w[name][:-1]
-    outputs += w[name][-1]
-    return outputs
-
-
-def _relu(values: Tensor) -> Tensor:
-    return values.clip(0, None)
 
 
 def _join(graph: Any, *tables: Tensor) -> Tensor:

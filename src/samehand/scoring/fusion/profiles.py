@@ -4,13 +4,13 @@ The views rank a collection's pairs, but one writer's texts spread about their m
 So a small encoder gives each text a place among writers, and a doubt. Training runs it on PyTorch's arrays.
 """
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from samehand.core.arrays import Array, Floats, Ints
 from samehand.features.profile import KINDS, PROFILE
+from samehand.scoring.fusion.layers import Weights, dense, relu
 
 TRAITS, HIDDEN = 16, 64
 LAYERS = {"profile": (PROFILE + 2, HIDDEN), "profile out": (HIDDEN + 2, 2 * TRAITS), "profile odds": (0, 1)}
@@ -29,16 +29,16 @@ def as_inputs(counts: Array) -> Floats:
     return np.concatenate(columns, axis=1, dtype=np.float32)
 
 
-def place(w: Mapping[str, Any], xp: Any, inputs: Any) -> Any:
+def place(w: Weights, xp: Any, inputs: Any) -> Any:
     """For each text, its traits and then their variances, which shrink as it grows longer."""
-    hidden = (inputs @ w["profile"][:-1] + w["profile"][-1]).clip(0, None)
+    hidden = relu(dense(w, "profile", inputs))
     lengths = inputs[..., -2:]
-    found = xp.concatenate([hidden, lengths], axis=-1) @ w["profile out"][:-1] + w["profile out"][-1]
+    found = dense(w, "profile out", xp.concatenate([hidden, lengths], axis=-1))
     doubts = xp.log1p(xp.exp((found[..., TRAITS:] - 1.4 * lengths[..., :1] + 1).clip(-20, 20))) + 0.02
     return xp.concatenate([found[..., :TRAITS], doubts], axis=-1)
 
 
-def log_ratio(w: Mapping[str, Any], xp: Any, one: Any, other: Any) -> Any:
+def log_ratio(w: Weights, xp: Any, one: Any, other: Any) -> Any:
     """For one writer against two, if writers' traits are standard normal. Halved, as traits overlap."""
     gaps, doubts = one[..., :TRAITS] - other[..., :TRAITS], one[..., TRAITS:] + other[..., TRAITS:]
     by_trait = xp.log1p(2 / doubts) - 2 * gaps * gaps / (doubts * (doubts + 2))
@@ -49,7 +49,7 @@ class Profiles:
     """The network's inputs from the profiles. The first `size` texts are the collection, and any others its
     reference. What is usual is judged from the pairs given."""
 
-    def __init__(self, w: Mapping[str, Floats], halves: Array, size: int, first: Ints, second: Ints) -> None:
+    def __init__(self, w: Weights, halves: Array, size: int, first: Ints, second: Ints) -> None:
         self._w, total = w, len(halves)
         parts = [self._place(halves[at : at + TEXTS_AT_ONCE]) for at in range(0, total, TEXTS_AT_ONCE)]
         self._places, own_halves = map(np.concatenate, zip(*parts, strict=True))

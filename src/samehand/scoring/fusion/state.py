@@ -9,8 +9,8 @@ from samehand.partition import Request
 from samehand.scoring.fusion import candidates, inference
 from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS, TERMS
 from samehand.scoring.fusion.inference import IS_STYLE, Encoded
+from samehand.scoring.fusion.layers import Weights
 from samehand.scoring.fusion.model import load_model
-from samehand.scoring.fusion.network import Weights
 
 PRIOR = Term("prior", "collection", "The odds for any pair before a text is read, from what you expect")
 _WEIGHTS = "weights."  # kept with the result, so that it needs no model file and outlives the shipped one
