@@ -129,7 +129,7 @@ def test_a_view_s_similarities_are_those_of_plain_tables(view, monkeypatch):
 
     first = table([own[: -(-len(own) // 2)] for own in grams], vocabulary)
     own = (unit(np.log1p(first)) * unit(np.log1p(counts - first))).sum(1)
-    assert comparison.halves[number] == pytest.approx(own, abs=1e-4)
+    assert comparison.halves[:, number] == pytest.approx(own, abs=1e-4)
 
 
 def test_frequent_words_rank_pairs_as_cosine_delta_does():

@@ -50,11 +50,11 @@ IS_ABSOLUTE_FOR_TEXT = np.r_[
 
 
 class Norms(NamedTuple):
-    """What is usual. Each has a row for each form and view, and a column for each text or for all."""
+    """What is usual, in each form and view."""
 
     mean: Floats
     deviation: Floats
-    text_means: Floats  # of the z-scores
+    text_means: Floats  # of the z-scores. This and the next two have a row for each text
     text_scales: Floats
     reference_means: Floats
 
@@ -64,11 +64,11 @@ class Comparison:
 
     def __init__(self, counts: Counts, size: int, w: Weights, run: Run) -> None:
         self.size = size
-        self.halves = counts.halves.T.copy()
+        self.halves = counts.halves
         self.lengths = counts.lengths
-        self.measures, drift = counts.measures.transpose(1, 2, 0).copy()
-        self.between = self.measures.var(axis=1, ddof=1, keepdims=True) + 1e-5
-        self.within = (drift**2).mean(axis=1, keepdims=True) / 4 + 1e-5
+        self.measures, drift = counts.measures.swapaxes(0, 1).copy()
+        self.between = self.measures.var(axis=0, ddof=1, dtype=float).astype(np.float32)[:, None] + 1e-5
+        self.within = (drift**2).mean(axis=0, dtype=float).astype(np.float32)[:, None] / 4 + 1e-5
         self.views = list(map(weigh_view, FUSED_VIEWS, counts.views))
         first, second = _sample_pairs(size, len(self.lengths))
         self.profiles = profiles.Profiles(w, counts.profiles, size, first, second)
@@ -84,35 +84,41 @@ class Comparison:
             forms = self._all_forms.take(pair_position(first, second, len(self.lengths)), axis=2)
         mean, deviation, text_means, text_scales, reference_means = self.norms
 
-        def ends(values: Floats) -> tuple[Floats, Floats]:
-            return values.take(first, axis=-1), values.take(second, axis=-1)
+        def of_ends(combine: np.ufunc, values: Floats) -> Floats:
+            return np.moveaxis(combine(values.take(first, axis=0), values.take(second, axis=0)), 0, -1)
 
         z = (forms[:4] - mean) / deviation
-        relative = (z - np.add(*ends(text_means))) * np.multiply(*ends(text_scales))
-        unusual = (z[::2] - np.add(*ends(reference_means)) / 2) * (self.size < len(self.lengths))
-        gaps = np.abs(np.subtract(*ends(self.measures)))
+        relative = z - of_ends(np.add, text_means)
+        relative *= of_ends(np.multiply, text_scales)
+        unusual = np.zeros_like(z[::2])
+        if self.size < len(self.lengths):
+            unusual = _tame(z[::2] - of_ends(np.add, reference_means) / 2)
+        gaps = np.abs(of_ends(np.subtract, self.measures), order="C")
         inputs = [
-            *_tame(np.concatenate([z[::2], relative, unusual])),
+            *_tame(z[::2]),
+            *_tame(relative),
+            *unusual,
             _tame(np.maximum(relative[0] - 1, 0)),
             *forms[[1, 2, 4]],
             0.7 - np.log1p(gaps * gaps / (2 * self.within)),
             1.5 * (1.1 - gaps / np.sqrt(self.between)),
             self.profiles.pair_inputs(first, second),
         ]
-        return np.concatenate(inputs).clip(-LARGEST_INPUT, LARGEST_INPUT).T
+        table = np.concatenate(inputs)
+        return table.clip(-LARGEST_INPUT, LARGEST_INPUT, out=table).T
 
     def _forms(self, first: Ints, second: Ints, run: Run) -> Floats:
         """Shape (5, views, pairs). The third and the last set a pair beside each text's own two halves."""
         forms = np.empty((5, len(self.views), len(first)), np.float32)
 
         def fill(view: int, _: Run) -> None:
-            cosine, overlap, halves, forms[3, view] = self.views[view].compare(first, second)
-            one, other = self.halves[view, first], self.halves[view, second]
-            forms[0, view], forms[1, view] = cosine, 4 * np.tanh(overlap / 4)
-            forms[2, view] = -4 * np.log((1.01 - halves) / (1.01 - (one + other) / 2))
-            forms[4, view] = 3 * np.log((halves + 0.02) / (np.sqrt(one * other) + 0.02))
+            forms[:4, view] = self.views[view].compare(first, second)
 
         run.map(fill, range(len(self.views)))
+        one, other = (self.halves.take(end, axis=0).T.copy() for end in (first, second))
+        forms[1] = 4 * np.tanh(forms[1] / 4)
+        forms[4] = 3 * np.log((forms[2] + 0.02) / (np.sqrt(one * other) + 0.02))
+        forms[2] = -4 * np.log((1.01 - forms[2]) / (1.01 - (one + other) / 2))
         return forms
 
     def _describe(self, forms: Floats, first: Ints, second: Ints) -> tuple[Norms, Floats]:
@@ -139,8 +145,8 @@ class Comparison:
         shuffled = np.array([view.shuffled for view in self.views])
         lengths = np.log(self.lengths.clip(*FITTED_LENGTHS) / USUAL_LENGTH)
         inputs = [
-            4 * (self.halves - 0.4),
-            10 * (shuffled - self.halves),
+            4 * (self.halves.T - 0.4),
+            10 * (shuffled - self.halves.T),
             2 * means[2],
             2 * np.log(squares[0] + 0.1),
             *(2 * references[::2]),
@@ -156,7 +162,8 @@ class Comparison:
             self.profiles.text_inputs,
         ]
         table = np.concatenate([np.broadcast_to(x, (len(x), total)) for x in inputs], dtype=np.float16)
-        norms = Norms(mean, deviation, means, (squares + 0.3) ** -0.25, references[::2].copy())
+        of_texts = (np.moveaxis(x, -1, 0).copy() for x in (means, (squares + 0.3) ** -0.25, references[::2]))
+        norms = Norms(mean, deviation, *of_texts)
         return norms, table[:, :size].T.clip(-LARGEST_INPUT, LARGEST_INPUT)
 
 

@@ -46,7 +46,7 @@ def build_index(views: Sequence[Vectors], topic: bool) -> Index:
     used, weights, spreads, count = [], [], [], 0
     for view, vectors in zip(FUSED_VIEWS, views, strict=True):
         if view.name in WEIGHTS and (topic or view.term.kind != "topic"):
-            size = len(vectors.expected)
+            size = len(vectors.norms)
             kept = vectors.spread <= min(MOST_SPREAD, size / 4)
             kept &= np.cumsum(kept) < (1 << FEATURE_BITS) - count
             used.append((vectors.rows, np.where(kept, count + np.cumsum(kept) - 1, -1).astype(np.int32)))

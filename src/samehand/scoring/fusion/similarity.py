@@ -7,10 +7,12 @@ import numpy as np
 
 from samehand.core.arrays import Array, Floats, Ints
 from samehand.features.views import FREQUENT_WORDS, View
+from samehand.runtime.intrinsics import prefetch
 from samehand.runtime.jit import kernel
 from samehand.scoring.fusion.counting import CODE_BITS, CODE_MASK, COUNTS, Rows, number_features
 
 DELTA_WORDS = 1000  # where cosine Delta levels off (Evert et al. 2017)
+ENTRIES_IN_CACHE_LINE = 16
 
 
 def _halving(count: float) -> tuple[float, float, float]:
@@ -26,29 +28,16 @@ _HALF, _HALF_SQUARE, _HALVES = np.array([_halving(count) for count in COUNTS], n
 _ROOT, _PRESENT = np.array([np.sqrt(COUNTS), COUNTS > 0], np.float32)
 
 
-class Centring(NamedTuple):
-    """For each text, what turns a product of two raw rows into their cosine around the collection's mean."""
-
-    scales: Floats
-    along: Floats  # its product with the mean, less half the mean's square
-    distances: Floats  # from the mean
-
-    def cosines(self, products: Floats, first: Ints, second: Ints) -> Floats:
-        centred = products * self.scales[first] * self.scales[second] - self.along[first] - self.along[second]
-        return centred / (self.distances[first] * self.distances[second])
-
-
 class Vectors(NamedTuple):
     """A view of a collection, without the features that only one text has."""
 
     rows: Rows
     spread: Ints  # for each feature, the number of texts that have it
     weights: Floats  # for each feature, its squared weights: in Delta, and in the overlap
-    delta: Centring
-    presence: Centring
-    half_norms: Floats  # for each text, like the next two
-    expected: Floats  # two texts' product is their overlap by chance
-    shuffled: Floats  # the cosine of its two halves, had its words been dealt out at random
+    # For each text: its centring in Delta, and in presence; the norm of half of it; and a number whose
+    # product with another text's is their overlap by chance.
+    norms: Floats
+    shuffled: Floats  # for each text, the cosine of its two halves, had its words been dealt out at random
 
     def compare(self, first: Ints, second: Ints) -> Floats:
         """Shape (4, pairs). Quickest when `first` is sorted.
@@ -56,13 +45,9 @@ class Vectors(NamedTuple):
         Cosine Delta; the rare features shared beyond chance, in standard errors; the plain cosine of half
         of each text, which means the same in any collection; and the cosine of which features are used.
         """
-        sums, scratch = np.empty((4, len(first)), np.float32), np.zeros(len(self.spread), np.uint8)
-        _products(*self.rows, first, second, _ROOT, _HALF, self.weights, scratch, sums)
-        sums[0] = self.delta.cosines(sums[0], first, second)
-        sums[1] = np.sqrt(sums[1] + 1) - np.sqrt(self.expected[first] * self.expected[second] + 1)
-        sums[2] /= self.half_norms[first] * self.half_norms[second]
-        sums[3] = self.presence.cosines(sums[3], first, second)
-        return sums
+        found, scratch = np.empty((4, len(first)), np.float32), np.zeros(len(self.spread), np.uint8)
+        _compare(*self.rows, first, second, _ROOT, _HALF, self.weights, self.norms, scratch, found)
+        return found
 
 
 def weigh_view(view: View, rows: Rows) -> Vectors:
@@ -89,25 +74,23 @@ def weigh_view(view: View, rows: Rows) -> Vectors:
     variances = _by_feature(rows, _ROOT**2, shares / size, features) - roots**2
     weights = noise / (variances.clip(0) + noise / 8)
     units = 1 / np.sqrt(np.diff(rows.starts) + 1e-9)
-    return Vectors(
-        rows,
-        spread,
-        np.column_stack([weights, rarity]).astype(np.float32),
-        _centring(rows, _ROOT, np.sqrt(shares), weights, roots),
-        _centring(
-            rows, _PRESENT, units, np.ones(features), _by_feature(rows, _PRESENT, units / size, features)
-        ),
+    presences = _by_feature(rows, _PRESENT, units / size, features)
+    norms = [
+        *_centring(rows, _ROOT, np.sqrt(shares), weights, roots),
+        *_centring(rows, _PRESENT, units, np.ones(features), presences),
         np.sqrt(half_squares),
-        (distinct * np.sqrt(by_chance)).astype(np.float32),
-        shuffled,
-    )
+        distinct * np.sqrt(by_chance),
+    ]
+    by_feature, by_text = (np.stack(x, axis=1, dtype=np.float32) for x in ([weights, rarity], norms))
+    return Vectors(rows, spread, by_feature, by_text, shuffled)
 
 
-def _centring(rows: Rows, values: Floats, scales: Floats, weights: Floats, mean: Floats) -> Centring:
+def _centring(rows: Rows, values: Floats, scales: Floats, weights: Floats, mean: Floats) -> list[Floats]:
+    """What turns a product of two raw rows into their cosine around the collection's mean. For each text:
+    its scale; its product with the mean, less half the mean's square; and its distance from the mean."""
     along = scales * _by_text(rows, values, mean * weights) - (mean * mean) @ weights / 2
     squares = scales**2 * _by_text(rows, values**2, weights)
-    distances = np.sqrt((squares - 2 * along).clip(0) + 1e-5 * squares.mean() + 1e-9)
-    return Centring(*(x.astype(np.float32) for x in (scales, along, distances)))
+    return [scales, along, np.sqrt((squares - 2 * along).clip(0) + 1e-5 * squares.mean() + 1e-9)]
 
 
 def _by_text(rows: Rows, values: Floats, factors: Array) -> Floats:
@@ -152,7 +135,7 @@ def _renumber(starts: Ints, entries: Array, numbers: Ints) -> None:
 
 
 @kernel(fastmath=True)
-def _products(
+def _compare(
     starts: Ints,
     entries: Array,
     first: Ints,
@@ -160,12 +143,19 @@ def _products(
     root: Floats,
     half: Floats,
     weights: Floats,
+    norms: Floats,
     codes: Array,
-    sums: Floats,
+    found: Floats,
 ) -> None:
     shared = np.empty(len(codes) + 1, np.uint32)
     for pair in range(len(first)):
         a, b = first[pair], second[pair]
+        # The second texts lie all over memory, and waiting for them would take half of the time.
+        soon, later = second[min(pair + 2, len(first) - 1)], second[min(pair + 6, len(first) - 1)]
+        prefetch(starts, later)
+        prefetch(norms, soon * norms.shape[1])
+        for place in range(starts[soon], starts[soon + 1], ENTRIES_IN_CACHE_LINE):
+            prefetch(entries, place)
         own = range(np.uint64(starts[a]), np.uint64(starts[a + 1]))
         if pair == 0 or first[pair - 1] != a:
             for place in own:
@@ -181,7 +171,11 @@ def _products(
             cosine += weights[feature, 0] * root[here] * root[there]
             overlap += weights[feature, 1]
             halves += half[here] * half[there]
-        sums[0, pair], sums[1, pair], sums[2, pair], sums[3, pair] = cosine, overlap, halves, count
+        for form, product, at in ((0, cosine, 0), (3, np.float32(count), 3)):
+            centred = product * norms[a, at] * norms[b, at] - norms[a, at + 1] - norms[b, at + 1]
+            found[form, pair] = centred / (norms[a, at + 2] * norms[b, at + 2])
+        found[1, pair] = np.sqrt(overlap + 1) - np.sqrt(norms[a, 7] * norms[b, 7] + 1)
+        found[2, pair] = halves / (norms[a, 6] * norms[b, 6])
         if pair == len(first) - 1 or first[pair + 1] != a:
             for place in range(np.uint64(starts[a]), np.uint64(starts[a + 1])):
                 codes[np.uint32(entries[place] >> CODE_BITS)] = 0
