@@ -181,3 +181,12 @@ def test_an_ample_search_finds_the_true_nearest(group_size, monkeypatch):
     np.fill_diagonal(scores, 0)
     groups, found = search.nearest(index, labels, 2, Run())
     assert found[np.diff(groups, prepend=-1) > 0].tolist() == scores.argmax(1).tolist()
+
+
+def test_features_are_numbered_as_they_first_appear_however_many_there_are():
+    hashes = np.random.default_rng(0).integers(1 << 20, size=5 * counting.FIRST_ROOM).astype(np.uint32)
+    rows = counting.Rows(np.array([0, len(hashes)]), hashes << counting.CODE_BITS | 7)
+    numbers = {}
+    expected = [numbers.setdefault(hashed, len(numbers)) for hashed in hashes.tolist()]
+    assert counting.number_features(rows) == len(numbers) > counting.FIRST_ROOM
+    assert rows.entries.tolist() == [number << counting.CODE_BITS | 7 for number in expected]

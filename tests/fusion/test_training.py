@@ -103,7 +103,7 @@ def test_descent_from_nothing_learns_to_tell_writers_apart(drawn, monkeypatch, t
     start = {**load_model(None), **descent.first_weights(0)}  # with the shipped encoder of profiles
     weights = descent.descend(start, small, [], 25, 0, 0, rate=0.02, teachers=teachers)
     texts, authors = invented_texts([4] * 5, words=50, seed=1)
-    [found] = inference.encode(
+    found = inference.encode(
         weights, Comparison(count_texts(texts, 9999, Run()), 20, weights, Run()), True, Run()
     )
     log_odds = inference.infer(weights, found, Request(Constraints.close(authors))).log_odds

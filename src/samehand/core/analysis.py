@@ -23,6 +23,7 @@ OTHER_TEXTS = Term("other texts", "collection", "What the rest of the collection
 WITH_ANSWERS = Term("other texts and answers", "answers", "What the other texts and your answers imply")
 NEARLY_NOTHING = 1e-30  # stands for a probability of 0, which has no logarithm
 MOST_WITH_ALL_COPIES = 1000  # texts; beyond this, `links` pairs a copy only with its original
+LINKS_AT_ONCE = 10_000  # as Python's objects they take ten times the room
 ONE_HAND = 0.99  # the probability that a part is by the hand that it was left with
 
 
@@ -198,10 +199,10 @@ class Analysis:
         """Scored pairs, best first."""
         first, second, scores = self._links_with_copies()
         order = np.argsort(-scores, kind="stable")[: np.count_nonzero(~np.isnan(scores))][:top]
-        first, second = np.sort([first[order], second[order]], axis=0)
-        ids = self.corpus.ids
-        for a, b, score in zip(first.tolist(), second.tolist(), scores[order].tolist(), strict=True):
-            yield ids[a], ids[b], score
+        for part in np.split(order, range(LINKS_AT_ONCE, len(order), LINKS_AT_ONCE)):
+            ends = np.sort([first[part], second[part]], axis=0).tolist()
+            one, other = (map(self.corpus.ids.__getitem__, end) for end in ends)
+            yield from zip(one, other, scores[part].tolist(), strict=True)
 
     def _links_with_copies(self) -> tuple[Ints, Ints, Floats]:
         first, second = (self.scored[rows] for rows in self.evidence.pair_indices())

@@ -1,5 +1,6 @@
 """Tables about the texts, in and out: truth, constraints, metadata and results."""
 
+import codecs
 import csv
 import io
 import logging
@@ -58,13 +59,13 @@ def open_tables(path: Path, sought: Callable[[str], bool], options: ReadOptions 
 
 def format_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """A CSV file that stays text in a spreadsheet. None is an empty cell."""
-    buffer = io.StringIO()
+    buffer = io.TextIOWrapper(io.BytesIO(), "utf-8", "backslashreplace", newline="")
     writer, guarded = csv.writer(buffer), cache(_guarded)  # a table of links repeats each id many times
     writer.writerow(map(guarded, header))
     writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    text = buffer.getvalue()
+    data = buffer.detach().getvalue()
     # Excel needs the byte-order mark to show accents. Without accents it would only trip up scripts.
-    return text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")
+    return data if data.isascii() else codecs.BOM_UTF8 + data
 
 
 def as_typed(cell: str) -> str:

@@ -19,19 +19,20 @@ from samehand.partition.pruning import keep_sure
 from samehand.partition.signatures import Fits, check_signatures
 from samehand.pipeline.methods import Method
 from samehand.pipeline.works import assemble, inherited_scores
-from samehand.runtime.run import derive_seed
+from samehand.runtime.run import Run, derive_seed
 
 
-def form_groups(analysis: Analysis, method: Method) -> Analysis:
+def form_groups(analysis: Analysis, method: Method, run: Run) -> Analysis:
     """The analysis with the grouping that its evidence and knowledge call for."""
     grouping, confounds = Grouping(np.arange(analysis.evidence.size)), []
     if analysis.evidence.size > 1:
         unanswered = Request(Constraints.close(analysis.scored.tolist()), expect=analysis.knowledge.expect)
-        analysis = replace(analysis, evidence=method.scorer.infer(analysis.evidence, unanswered))
+        analysis = replace(analysis, evidence=method.scorer.infer(analysis.evidence, unanswered, run))
         if works := analysis.works:
             works = assemble(analysis, works.of_row, works.apart, works.analysis.evidence, grouping)
-            analysis = replace(analysis, works=replace(works, analysis=form_groups(works.analysis, method)))
-        grouping = _follow_works(analysis, method) if works else _partition(analysis, method)
+            works = replace(works, analysis=form_groups(works.analysis, method, run))
+            analysis = replace(analysis, works=works)
+        grouping = _follow_works(analysis, method, run) if works else _partition(analysis, method, run)
         confounds = grouping_warnings(analysis.corpus, replace(analysis, grouping=grouping).labels)
     misfits = _misfits(analysis)
     warnings = (
@@ -44,7 +45,7 @@ def form_groups(analysis: Analysis, method: Method) -> Analysis:
     return replace(analysis, grouping=replace(grouping, warnings=warnings), misfits=tuple(misfits))
 
 
-def _partition(analysis: Analysis, method: Method) -> Grouping:
+def _partition(analysis: Analysis, method: Method, run: Run) -> Grouping:
     evidence, knowledge = analysis.evidence, analysis.knowledge
     constraints = analysis.constraints.select(analysis.scored)
     seed = derive_seed(analysis.seed, [analysis.corpus.order_keys[position] for position in analysis.scored])
@@ -54,7 +55,7 @@ def _partition(analysis: Analysis, method: Method) -> Grouping:
         seed,
         knowledge.expect,
     )
-    evidence = method.scorer.infer(evidence, request)
+    evidence = method.scorer.infer(evidence, request, run)
     grouping = method.partitioner.partition(evidence, request)
     if knowledge.accounts and knowledge.expect == "strangers" and has_hubs(evidence):
         evidence = allow_for_hubs(evidence)
@@ -74,7 +75,7 @@ def _partition(analysis: Analysis, method: Method) -> Grouping:
     return replace(grouping, labels=sure)
 
 
-def _follow_works(analysis: Analysis, method: Method) -> Grouping:
+def _follow_works(analysis: Analysis, method: Method, run: Run) -> Grouping:
     assert analysis.works is not None
     evidence, (first, second) = analysis.evidence, analysis.evidence.pair_indices()
     scores = (
@@ -82,7 +83,7 @@ def _follow_works(analysis: Analysis, method: Method) -> Grouping:
     )
     if not (works := analysis.by_work):
         inherited = replace(evidence, scores=scores, author_counts=None, state={})
-        grouping = _partition(replace(analysis, evidence=inherited), method)
+        grouping = _partition(replace(analysis, evidence=inherited), method, run)
         return replace(grouping, scores=scores if grouping.scores is None else grouping.scores)
     verdicts, whole = analysis.constraints.select(analysis.scored).verdicts(first, second), works.analysis
     is_sure_enough = (analysis.knowledge.min_probability or 0) <= ONE_HAND

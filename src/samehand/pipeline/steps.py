@@ -66,7 +66,7 @@ def regroup(analysis: Analysis, knowledge: Knowledge) -> Analysis:
     method, analysis = method_of(analysis), replace(analysis, knowledge=knowledge)
     check_answers(analysis, method)
     with single_threaded_blas():
-        return form_groups(analysis, method)
+        return form_groups(analysis, method, Run(jobs=1))
 
 
 def with_pair(analysis: Analysis, a: int, b: int) -> Analysis:
@@ -122,7 +122,7 @@ def _conclude(work: tuple[Analysis, Method], run: Run) -> Analysis:
     )
     if analysis.knowledge.expect and not method.takes_expectation:
         warnings += (f"{method.name} has no prior for --expect to set. The default method has.",)
-    return form_groups(replace(analysis, versions=_versions(), collection_warnings=warnings), method)
+    return form_groups(replace(analysis, versions=_versions(), collection_warnings=warnings), method, run)
 
 
 def _versions() -> dict[str, str]:

@@ -24,7 +24,7 @@ class Scorer:
         """Whether a text that is not empty is long enough. The others are named and left alone."""
         return True
 
-    def infer(self, evidence: Evidence, request: Request) -> Evidence:
+    def infer(self, evidence: Evidence, request: Request, run: Run) -> Evidence:
         """Its evidence in the light of what the user said, if it can take that in. No text is read."""
         return evidence
 

@@ -1,6 +1,7 @@
 """texts.jsonl, and finding the texts again for a result that was saved without them."""
 
 import hashlib
+import io
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -34,7 +35,9 @@ def format_texts(corpus: Corpus) -> bytes:
         }
         for position, text in enumerate(corpus.texts)
     )
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
+    lines = io.BytesIO()  # in one string, a single emoji would make every character take four bytes
+    lines.writelines(f"{json.dumps(row, ensure_ascii=False)}\n".encode() for row in rows)
+    return lines.getvalue()
 
 
 def read_texts(path: Path, record: Mapping[str, Any]) -> Corpus:

@@ -115,7 +115,7 @@ def measure(weights: Weights, problems: Sequence[Problem], run: Run) -> Figures:
 
 
 def _evidence(weights: Weights, problem: Problem, run: Run) -> Evidence:
-    [found] = inference.encode(weights, compare(problem, weights, run), True, run)
+    found = inference.encode(weights, compare(problem, weights, run), True, run)
     return state.infer(state.as_evidence(found, weights, True), _nothing_known(problem))
 
 

@@ -83,7 +83,7 @@ def draw_searched(library: Library, w: Weights, size: int, seed: int) -> list[Ex
         return []
     comparison, signed = compare(problem, w, run), np.array(_some_signed(sizes, rng))
     plenty = candidates.plenty_for(size) ** rng.choice((0, 0, 0, 0.5, 1))  # mostly few pairs: they cost less
-    lists = [found.keys for found in inference.encode(w, comparison, True, run, plenty=plenty)]
+    lists = [found.keys for found in inference.searches(w, comparison, True, run, plenty=plenty)]
     return [_example(problem, comparison, keys, signed * (rng.random() < 0.12), rng) for keys in lists]
 
 

@@ -1,7 +1,6 @@
 """The default method: several views of style, fused into a probability for each pair. See docs/method.md."""
 
 import hashlib
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -24,8 +23,8 @@ class NetworkScorer(Scorer):
     kind = "probability"
     uses = frozenset({"model", "reference"})
 
-    def infer(self, evidence: Evidence, request: Request) -> Evidence:
-        return state.infer(evidence, request)
+    def infer(self, evidence: Evidence, request: Request, run: Run) -> Evidence:
+        return state.infer(evidence, request, run)
 
     def same_model(self, one: Evidence, other: Evidence) -> bool:
         return state.same_weights(one, other)
@@ -50,7 +49,7 @@ def weigh(texts: Sequence[str], weights: Weights, topic: bool, run: Run) -> Evid
     budget.announce(read, limit, run)
     job = run.workdir and (_fingerprint(read, weights), len(texts), limit, topic)
     comparison = Comparison(count_texts(read, limit, run), len(texts), weights, run)
-    [found] = deque(inference.encode(weights, comparison, topic, run, job), maxlen=1)
+    found = inference.encode(weights, comparison, topic, run, job)
     found = books.with_vote(weights, comparison, found, run) if topic else found
     del comparison
     return replace(state.as_evidence(found, weights, topic), warnings=budget.warnings(texts, limit, run))

@@ -69,7 +69,9 @@ class Comparison:
         self.measures, drift = counts.measures.swapaxes(0, 1).copy()
         self.between = self.measures.var(axis=0, ddof=1, dtype=float).astype(np.float32)[:, None] + 1e-5
         self.within = (drift**2).mean(axis=0, dtype=float).astype(np.float32)[:, None] / 4 + 1e-5
-        self.views = list(map(weigh_view, FUSED_VIEWS, counts.views))
+        self.views = run.map(
+            lambda view, _: weigh_view(*view), [*zip(FUSED_VIEWS, counts.views, strict=True)]
+        )
         first, second = _sample_pairs(size, len(self.lengths))
         self.profiles = profiles.Profiles(w, counts.profiles, size, first, second)
         forms = self._forms(first, second, run)

@@ -18,6 +18,7 @@ from samehand.runtime.run import Run
 SHARD = 400_000  # characters: the working arrays of one fit in the processor's cache
 SHARDS_PER_JOB = 6  # counted before any is put away
 MANY_TEXTS = 300  # with more, shards are worth a trip to another machine
+FIRST_ROOM = 100_000  # for the features of a view
 GAP = "  "  # streams look up to two tokens past a text's ends, and must not see its neighbours
 
 # An entry is `feature << CODE_BITS | code`. Codes stand for counts: exactly up to 28, then in steps of 3.5%.
@@ -83,8 +84,14 @@ def _count_shard(work: tuple[Sequence[str], int], run: Run) -> Counts:
 
 def number_features(rows: Rows) -> int:
     """Replace the hashes by numbers from 0, in place. Gives how many there are."""
-    hashes = np.zeros(min(len(rows.entries), 1 << FEATURE_BITS), np.uint32)
-    return _number(rows.entries, np.zeros(_table_size(len(rows.entries)), np.int32), hashes)
+    known, done = np.empty(0, np.uint32), 0
+    while done < len(rows.entries):  # with more room each time: most views have few features
+        room = min(max(4 * len(known), FIRST_ROOM), len(rows.entries), 1 << FEATURE_BITS)
+        hashes, table = np.empty(room, np.uint32), np.zeros(_table_size(room), np.int32)
+        _number(known << CODE_BITS, 0, table, hashes)
+        count, read = _number(rows.entries[done:], len(known), table, hashes)
+        known, done = hashes[:count], done + read
+    return len(known)
 
 
 def _table_size(items: int) -> int:
@@ -137,16 +144,19 @@ def _count(
 
 
 @kernel()
-def _number(entries: Array, table: Ints, hashes: Array) -> int:
-    count, is_direct = 0, len(table) == 1 << FEATURE_BITS
+def _number(entries: Array, count: int, table: Ints, hashes: Array) -> tuple[int, int]:
+    """Goes on from `count` features until `hashes` is full. Gives the new count, and the entries read."""
+    is_direct = len(table) == 1 << FEATURE_BITS
     for entry in range(len(entries)):
         hashed = entries[entry] >> CODE_BITS
         slot = hashed & (len(table) - 1)
         while not is_direct and table[slot] and hashes[table[slot] - 1] != hashed:
             slot = (slot + 1) & (len(table) - 1)
         if not table[slot]:
+            if count == len(hashes):
+                return count, entry
             hashes[count] = hashed
             count += 1
             table[slot] = count
         entries[entry] = (table[slot] - 1) << CODE_BITS | entries[entry] & CODE_MASK
-    return count
+    return count, len(entries)

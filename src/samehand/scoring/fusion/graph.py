@@ -105,7 +105,12 @@ class Graph:
     def _gather(self, weights: Floats, rows: Floats, sources: Ints, largest: bool) -> Floats:
         sums = np.zeros((self.size, rows.shape[1]), np.float32)
         weights, rows = (np.require(x, np.float32, ["C", "W"]) for x in (weights[:, 0], rows))
-        _gather(self._starts, self._pairs, sources, weights, rows, largest, sums)
+
+        def fill(start: int, _: Run) -> None:
+            starts, own = self._starts[start:], sums[start : start + ROWS_AT_ONCE]
+            _gather(starts, self._pairs, sources, weights, rows, largest, own)
+
+        self._run.map(fill, range(0, self.size, ROWS_AT_ONCE))
         return sums
 
 
@@ -162,5 +167,6 @@ def _between(
         for at in range(mate_starts[text], last + 1):
             mate = mates[at] if at < last else text
             for place in range(np.uint64(starts[mate]), np.uint64(starts[mate + 1])):
+                row = np.uint32(others[place])
                 for lane in range(LANES):
-                    sums[np.uint32(others[place]), lane] = 0
+                    sums[row, lane] = 0

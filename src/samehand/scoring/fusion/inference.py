@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -52,17 +53,19 @@ class Beliefs(NamedTuple):
     shapes: Floats
 
 
-def encode(
+def encode(w: Weights, comparison: Comparison, topic: bool, run: Run, job: object = None) -> Encoded:
+    """All pairs; or, among many texts, those that are listed after the last search."""
+    if comparison.size > MOST_FOR_ALL_PAIRS:
+        return next(islice(searches(w, comparison, topic, run, job), candidates.SEARCHES - 1, None))
+    keys = candidates.as_keys(*np.triu_indices(comparison.size, 1))
+    return encode_pairs(w, comparison, _encode_texts(w, comparison, topic), keys, topic, run)
+
+
+def searches(
     w: Weights, comparison: Comparison, topic: bool, run: Run, job: object = None, plenty: float = 0
 ) -> Iterator[Encoded]:
-    """All pairs; or, among many texts, the candidates after each search. Those are checkpoints of `job`."""
-    size = comparison.size
-    inputs = comparison.text_inputs * (IS_STYLE[TERM_OF_TEXT_INPUT] | topic)
-    texts = network.encode_texts(w, Graph, np.c_[inputs, np.full(size, not topic)].astype(np.float32))
-    texts = texts.astype(np.float16)
-    if size <= MOST_FOR_ALL_PAIRS:
-        yield encode_pairs(w, comparison, texts, candidates.as_keys(*np.triu_indices(size, 1)), topic, run)
-        return
+    """The listed pairs after each search. They are checkpoints of `job`."""
+    size, texts = comparison.size, _encode_texts(w, comparison, topic)
     plenty = plenty or candidates.plenty_for(size)
     index = build_index(comparison.views, topic)
     labels: Ints = np.arange(size)
@@ -73,18 +76,29 @@ def encode(
             yield (found := Encoded(**kept))
             continue
         if search:
-            scores = sigmoid(infer(w, found, Request(Constraints.close(range(size))), run).log_odds)
-            labels = candidates.likely_groups(found.keys, scores, size)
-            first, second = (labels[end] for end in candidates.as_pairs(found.keys))
-            found = found.select(
-                candidates.worth_keeping(found.keys, scores, size, plenty) | (first == second)
-            )
+            found, labels = _pruned(w, found, plenty, run)
         keys = np.setdiff1d(
             candidates.propose(index, labels, search, plenty, run), found.keys, assume_unique=True
         )
         found = _merged(found, encode_pairs(w, comparison, texts, keys, topic, run))
         run.remember((job, search), found._asdict())
         yield found
+
+
+def _pruned(w: Weights, found: Encoded, plenty: float, run: Run) -> tuple[Encoded, Ints]:
+    """Without the unlikely pairs; and each text's likely group."""
+    size = len(found.texts)
+    scores = sigmoid(infer(w, found, Request(Constraints.close(range(size))), run).log_odds)
+    labels = candidates.likely_groups(found.keys, scores, size)
+    first, second = (labels[end] for end in candidates.as_pairs(found.keys))
+    kept = candidates.worth_keeping(found.keys, scores, size, plenty) | (first == second)
+    return found.select(kept), labels
+
+
+def _encode_texts(w: Weights, comparison: Comparison, topic: bool) -> Floats:
+    inputs = comparison.text_inputs * (IS_STYLE[TERM_OF_TEXT_INPUT] | topic)
+    inputs = np.c_[inputs, np.full(comparison.size, not topic)].astype(np.float32)
+    return network.encode_texts(w, Graph, inputs).astype(np.float16)
 
 
 def encode_pairs(

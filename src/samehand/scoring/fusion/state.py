@@ -6,6 +6,7 @@ import numpy as np
 
 from samehand.core.evidence import Evidence, Term, sigmoid
 from samehand.partition import Request
+from samehand.runtime.run import Run
 from samehand.scoring.fusion import candidates, inference
 from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS, TERMS
 from samehand.scoring.fusion.inference import IS_STYLE, Encoded
@@ -37,7 +38,7 @@ def as_evidence(found: Encoded, weights: Weights, topic: bool) -> Evidence:
     )
 
 
-def infer(evidence: Evidence, request: Request) -> Evidence:
+def infer(evidence: Evidence, request: Request, run: Run | None = None) -> Evidence:
     """A result of format 1 has no state: there, answers settle their own pairs and revise no other."""
     state, said = evidence.state, np.array(request.expect or "")
     is_plain = not request.constraints and request.authors is None
@@ -46,7 +47,7 @@ def infer(evidence: Evidence, request: Request) -> Evidence:
     assert evidence.contributions is not None
     weights, keys = weights_of(evidence), candidates.as_keys(*evidence.pair_indices())
     found = Encoded(keys, evidence.contributions[1:].T, state["pair_states"], state["text_states"])
-    beliefs, contributions = inference.infer(weights, found, request), evidence.contributions
+    beliefs, contributions = inference.infer(weights, found, request, run), evidence.contributions
     if contributions[0, 0] != (
         prior := np.float32(inference.prior_log_odds(weights["prior"], evidence.size, request.expect))
     ):

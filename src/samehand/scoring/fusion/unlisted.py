@@ -30,7 +30,7 @@ def add_pair(evidence: Evidence, i: int, j: int, text_of: Callable[[int], str]) 
         comparison = Comparison(
             count_texts([text_of(row) for row in rows], LEAST_READ, run), len(rows), weights, run
         )
-        [found] = inference.encode(weights, comparison, topic, run)
+        found = inference.encode(weights, comparison, topic, run)
         log_odds = inference.infer(weights, found, Request(Constraints.close(rows.tolist()))).log_odds
     pair, listed = (
         pair_position(np.sum(rows < i), np.sum(rows < j), len(rows)),
