@@ -126,7 +126,7 @@ def test_the_disputed_federalist_papers_go_to_madison(data):
         papers = [json.loads(line) for line in lines]
     known = {paper["id"]: paper["author"] for paper in papers if paper["status"] == "known"}
     found = samehand.cluster({paper["id"]: paper["text"] for paper in papers}, known=known).attribution
-    assert sum(found[paper["id"]]["Madison"] > 0.5 for paper in papers if paper["status"] == "disputed") >= 11
+    assert sum(found[paper["id"]]["Madison"] > 0.5 for paper in papers if paper["status"] == "disputed") == 12
 
 
 def test_accounts_are_pooled_and_may_be_one_person(tmp_path, samehand_command):

@@ -13,8 +13,8 @@ from samehand import SamehandError
 from samehand.cli.summary import print_summary
 from samehand.core.evidence import Evidence, Term, condense, sigmoid
 from samehand.core.knowledge import NOBODY
-from samehand.partition.hubs import allow_for_hubs
 from samehand.partition.signatures import check_signatures
+from samehand.partition.standing import allow_for_hubs, sharpen_portfolio
 from samehand.questions.closest import expected_by_chance
 
 LETTERS = Path(__file__).parents[2] / "examples" / "signed-letters.csv"
@@ -101,6 +101,24 @@ def test_an_account_that_resembles_everyone_loses_most_of_its_links():
     before, after = evidence.matrix(diagonal=0), allow_for_hubs(evidence).matrix(diagonal=0)
     assert before[0].max() == before[1, 2] > 0.5
     assert after[1, 2] > after[0].max() and (after[0] > 0.5).sum() < (before[0] > 0.5).sum() / 2
+
+
+def test_a_sure_ring_of_many_accounts_stays_linked_though_no_pair_stands_out():
+    in_ring = np.arange(20) < 10
+    same = condense(np.outer(in_ring, in_ring))
+    values = np.random.default_rng(0).normal(0, 0.3, len(same)) + 8 * same
+    evidence = Evidence(
+        20, sigmoid(values - 5), "probability", terms=(Term("all", "style", ""),), contributions=values[None]
+    )
+    assert np.array_equal(allow_for_hubs(evidence).scores > 0.5, same)
+
+
+def test_the_steady_likeness_can_name_the_text_that_fits_a_portfolio_worst():
+    is_own = np.arange(6) != 2
+    steady = condense(np.outer(is_own, is_own)).astype(float)
+    evidence = Evidence(6, np.full(15, 0.8), "probability", steady=steady)
+    fits = sharpen_portfolio(evidence).matrix(diagonal=0).sum(axis=1) / 5
+    assert fits[2] < 0.8 < fits[is_own].min()
 
 
 def test_split_works_are_paired_whole():

@@ -14,9 +14,9 @@ from samehand.diagnostics.shape import shape_warnings
 from samehand.diagnostics.shared import answers_against_copies
 from samehand.diagnostics.signatures import signature_warnings
 from samehand.partition import Request
-from samehand.partition.hubs import allow_for_hubs, has_hubs
 from samehand.partition.pruning import keep_sure
 from samehand.partition.signatures import Fits, check_signatures
+from samehand.partition.standing import allow_for_hubs, has_hubs, sharpen_portfolio
 from samehand.pipeline.methods import Method
 from samehand.pipeline.works import assemble, inherited_scores
 from samehand.runtime.run import Run, derive_seed
@@ -45,6 +45,11 @@ def form_groups(analysis: Analysis, method: Method, run: Run) -> Analysis:
     return replace(analysis, grouping=replace(grouping, warnings=warnings), misfits=tuple(misfits))
 
 
+def is_portfolio_case(analysis: Analysis) -> bool:
+    """One author is expected, and a reference shows what is ordinary."""
+    return analysis.knowledge.expect == "one" and analysis.reference_size > 0
+
+
 def _partition(analysis: Analysis, method: Method, run: Run) -> Grouping:
     evidence, knowledge = analysis.evidence, analysis.knowledge
     constraints = analysis.constraints.select(analysis.scored)
@@ -56,6 +61,8 @@ def _partition(analysis: Analysis, method: Method, run: Run) -> Grouping:
         knowledge.expect,
     )
     evidence = method.scorer.infer(evidence, request, run)
+    if is_portfolio_case(analysis) and evidence.steady is not None:
+        evidence = sharpen_portfolio(evidence)
     grouping = method.partitioner.partition(evidence, request)
     if knowledge.accounts and knowledge.expect == "strangers" and has_hubs(evidence):
         evidence = allow_for_hubs(evidence)

@@ -20,7 +20,7 @@ from samehand.diagnostics.confounds import collection_warnings
 from samehand.diagnostics.shared import shared_warnings
 from samehand.diagnostics.texts import text_warnings
 from samehand.pipeline.checks import check_answers, check_partitioner, check_resources, check_size
-from samehand.pipeline.grouping import form_groups
+from samehand.pipeline.grouping import form_groups, is_portfolio_case
 from samehand.pipeline.methods import Method, build_method
 from samehand.pipeline.preparing import Prepared, distinct_reference, prepare
 from samehand.pipeline.works import compare_works, inherited_scores
@@ -45,6 +45,7 @@ def analyse(
     unscored = [
         _unscored(*parts, method, run.seed) for parts in zip(corpora, prepared, knowledge, strict=True)
     ]
+    unscored = [replace(one, reference=reference, reference_size=len(reference)) for one in unscored]
     run = replace(run, reference=prepared[0].reference if reference else ())
     for analysis, one in zip(unscored, prepared, strict=True):
         check_answers(analysis, method)
@@ -57,16 +58,31 @@ def analyse(
             (replace(one, evidence=next(found)) if len(one.scored) > 1 else one, method) for one in unscored
         ]
         work = [(replace(one, works=compare_works(one, method, run)), method) for one, _ in work]
-        analyses = run.map(_conclude, work, "Forming groups")
-    return [replace(one, reference=reference, reference_size=len(reference)) for one in analyses]
+        return run.map(_conclude, work, "Forming groups")
 
 
 def regroup(analysis: Analysis, knowledge: Knowledge) -> Analysis:
     """The same evidence, grouped again in the light of other knowledge."""
     method, analysis = method_of(analysis), replace(analysis, knowledge=knowledge)
     check_answers(analysis, method)
+    run = Run(jobs=1)
     with single_threaded_blas():
-        return form_groups(analysis, method, Run(jobs=1))
+        return form_groups(with_steady_likeness(analysis, method, run), method, run)
+
+
+def with_steady_likeness(analysis: Analysis, method: Method, run: Run) -> Analysis:
+    """It takes a second reading, so it waits for a question that uses it."""
+    evidence, knowledge = analysis.evidence, analysis.knowledge
+    is_used = knowledge.accounts or len(set(knowledge.known.values())) > 1 or is_portfolio_case(analysis)
+    is_possible = evidence.pairs is None and evidence.size > 2 and not analysis.works
+    if not (is_used and is_possible) or evidence.steady is not None:
+        return analysis
+    texts = [analysis.scored_text(row) for row in range(evidence.size)]
+    if not all(texts):  # saved without them
+        return analysis
+    with single_threaded_blas():
+        evidence = method.scorer.add_steady(evidence, texts, replace(run, reference=analysis.reference))
+    return replace(analysis, evidence=evidence)
 
 
 def with_pair(analysis: Analysis, a: int, b: int) -> Analysis:
@@ -122,7 +138,8 @@ def _conclude(work: tuple[Analysis, Method], run: Run) -> Analysis:
     )
     if analysis.knowledge.expect and not method.takes_expectation:
         warnings += (f"{method.name} has no prior for --expect to set. The default method has.",)
-    return form_groups(replace(analysis, versions=_versions(), collection_warnings=warnings), method, run)
+    analysis = replace(analysis, versions=_versions(), collection_warnings=warnings)
+    return form_groups(with_steady_likeness(analysis, method, run), method, run)
 
 
 def _versions() -> dict[str, str]:

@@ -15,6 +15,7 @@ FEWEST_CHECKED = 4  # signed texts whose author signed another
 # The opinion's weight beside the network's rises towards a half. Both were set on held-out cases.
 MOST_WEIGHT, HALFWAY = 0.5, 8  # signed texts
 POOLED = 4  # how many texts the mean rise of all authors counts for, beside an author's own
+TAIL = 2.0  # log-odds beyond which a ratio grows only slowly, since real tails are heavy
 PRIOR_STEPS = 5
 MOST_COMMON = 0.8  # of the variance: the part by which a text is like all the authors at once
 
@@ -35,7 +36,7 @@ def second_opinion(evidence: Evidence, author_of: Ints) -> Opinion | None:
     checked, foreign = own * (fellows > 0), signed[:, None] - own
     if checked.sum() < FEWEST_CHECKED:
         return None
-    fits = evidence.matrix(evidence.likeness(), diagonal=0) @ own / fellows.clip(1)
+    fits = evidence.matrix(evidence.joint_likeness(), diagonal=0) @ own / fellows.clip(1)
     fits -= (fits * foreign).sum(axis=0) / foreign.sum(axis=0)
     rises = (fits * checked).sum(axis=0)
     rises = ((rises + POOLED * rises.sum() / checked.sum()) / (checked.sum(axis=0) + POOLED)).clip(0)
@@ -46,7 +47,7 @@ def second_opinion(evidence: Evidence, author_of: Ints) -> Opinion | None:
     common = np.clip(common, 0, MOST_COMMON * variance)
     precision = np.linalg.inv((variance - common) * np.eye(count) + common)
     ratios = fits @ precision * rises - rises**2 * precision.diagonal() / 2
-    ratios = 3 * np.arcsinh(ratios / 3)  # real tails are heavy
+    ratios = TAIL * np.arcsinh(ratios / TAIL)
     ratios[~signed] += _prior_log_odds(ratios[~signed])
     return Opinion(authors, ratios, MOST_WEIGHT * len(errors) / (len(errors) + HALFWAY))
 

@@ -14,6 +14,7 @@ _EVIDENCE = {
     "pairs": "evidence.pairs",
     "vectors": "evidence.vectors",
     "contributions": "evidence.contributions",
+    "steady": "evidence.arrays.steady",
     "alone": "evidence.arrays.alone",
     "author_counts": "evidence.arrays.author_counts",
     "shapes": "evidence.arrays.shapes",

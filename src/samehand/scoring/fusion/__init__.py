@@ -15,6 +15,7 @@ from samehand.scoring.fusion.comparison import Comparison
 from samehand.scoring.fusion.counting import count_texts
 from samehand.scoring.fusion.layers import Weights
 from samehand.scoring.fusion.model import load_model
+from samehand.scoring.fusion.steady import steady_likeness
 
 
 class NetworkScorer(Scorer):
@@ -31,6 +32,10 @@ class NetworkScorer(Scorer):
 
     def add_pair(self, evidence: Evidence, i: int, j: int, text_of: Callable[[int], str]) -> Evidence:
         return unlisted.add_pair(evidence, i, j, text_of)
+
+    def add_steady(self, evidence: Evidence, texts: Sequence[str], run: Run) -> Evidence:
+        reference, topic = budget.reference_sample(run.reference), state.uses_topic(evidence)
+        return replace(evidence, steady=steady_likeness(texts, reference, topic, run))
 
 
 @dataclass(frozen=True)

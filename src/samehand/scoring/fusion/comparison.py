@@ -92,7 +92,7 @@ class Comparison:
         z = (forms[:4] - mean) / deviation
         relative = z - of_ends(np.add, text_means)
         relative *= of_ends(np.multiply, text_scales)
-        unusual = np.zeros_like(z[::2])
+        unusual: Floats = np.zeros_like(z[::2])
         if self.size < len(self.lengths):
             unusual = _tame(z[::2] - of_ends(np.add, reference_means) / 2)
         gaps = np.abs(of_ends(np.subtract, self.measures), order="C")

@@ -69,6 +69,10 @@ def same_weights(one: Evidence, other: Evidence) -> bool:
     return all(np.array_equal(one.state[name], other.state[name]) for name in names)
 
 
+def uses_topic(evidence: Evidence) -> bool:
+    return any(term.kind == "topic" for term in evidence.terms)
+
+
 def weights_of(evidence: Evidence) -> Weights:
     own = (name for name in evidence.state if name.startswith(_WEIGHTS))
     weights = {name.removeprefix(_WEIGHTS): evidence.state[name].astype(np.float32) for name in own}

@@ -25,7 +25,7 @@ def add_pair(evidence: Evidence, i: int, j: int, text_of: Callable[[int], str]) 
     if not (text_of(i) and text_of(j)):
         return evidence
     rows, run = _company(evidence, i, j), Run(jobs=1)
-    weights, topic = state.weights_of(evidence), any(term.kind == "topic" for term in evidence.terms)
+    weights, topic = state.weights_of(evidence), state.uses_topic(evidence)
     with single_threaded_blas():
         comparison = Comparison(
             count_texts([text_of(row) for row in rows], LEAST_READ, run), len(rows), weights, run
