@@ -31,7 +31,7 @@ def text_warnings(analysis: Analysis) -> list[str]:
         )
     if refused := [p for p in left_out if corpus.texts[p] and p not in shared.cuts]:
         warnings.append(f"Too short for {analysis.method}, and left alone: {named(refused)}.")
-    if len(scored) < FEW_TEXTS:
+    if len(scored) + analysis.reference_size < FEW_TEXTS:
         warnings.append(
             f"The evidence is thin: only {counted(len(scored), 'text')} to compare. "
             "More texts of the same kind, by anyone, show which habits are unusual."
