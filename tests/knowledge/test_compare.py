@@ -1,5 +1,6 @@
 """Likelihood ratios, against distributions for which the true ones are known."""
 
+import gzip
 import hashlib
 import json
 
@@ -92,6 +93,25 @@ def test_a_reference_in_another_language_supports_nothing():
     finding = weigh(TEXTS[3].translate(shift), [text.translate(shift) for text in TEXTS[1:3]])
     assert (finding.likelihood_ratio, finding.interval) == (1, (1, 1))
     assert "does not match in language" in finding.warnings[0]
+
+
+def test_bloggers_weighed_among_novelists_are_often_warned_of_the_kind(data):
+    def writers(name):
+        found = {}
+        with gzip.open(data / "corpora" / f"{name}.jsonl.gz") as lines:
+            for row in map(json.loads, lines):
+                if len(row["text"]) >= 2000:
+                    found.setdefault(row["author"], []).append(row["text"][:2000])
+        return [own[:2] for own in found.values() if len(own) > 1]
+
+    def warned_among(people):
+        reference = {str(number): own for number, own in enumerate(people[-20:])}
+        found = [samehand.compare(bloggers[k][:1], bloggers[k + 1], reference) for k in range(0, 12, 2)]
+        assert max(one.likelihood_ratio for one in found) < 10
+        return sum("does not match in kind" in one.warnings[0] for one in found)
+
+    bloggers = writers("blogs_en")
+    assert warned_among(writers("novels_en")) >= 3 and warned_among(bloggers) == 0
 
 
 def test_strangers_on_one_subject_get_a_warning_first_and_no_support():

@@ -8,22 +8,15 @@ from scipy import sparse
 from samehand.core.arrays import Floats
 from samehand.features import streams
 from samehand.features.grams import count_grams, rarity_weights, unit_rows
-from samehand.features.tokens import Tokens, tokenise
+from samehand.features.tokens import tokenise
 from samehand.questions.verification.population import LONGEST, THE_CASE, Side
 from samehand.questions.verification.similarity import Scores, as_table
 
-# Each was set so that about one true same-author case in twenty passes it, or for languages next to none.
+# Each was set so that 5 to 10% of true same-author cases pass it, or for languages next to none.
 FOREIGN = 0.75  # a text's words are this much less widely used in the reference than the reference's own
 FAR = 2.5  # ... and by so many standard deviations, since short texts vary
-UNUSUAL = 0.8  # standard deviations less like the reference than its own texts are, on both sides
+UNUSUAL = 0.7  # standard deviations less like the reference than its own texts are, on both sides
 SAME_SUBJECT = 1.3  # standard deviations by which subject outruns style, beyond same-author trials
-
-_GRAMS = (
-    (streams.words_and_marks, 1),
-    (streams.words_and_marks, 2),
-    (streams.frames, 2),
-    (streams.characters, 3),
-)
 
 
 def foreign_sides(questioned: Side, known: Side) -> list[str]:
@@ -85,29 +78,19 @@ def _is_foreign(side: Side) -> bool:
 
 
 def _typicality(side: Side) -> float:
-    """How like the reference the case's portions are, in standard deviations of the reference's own."""
-    tokens = tokenise(side.texts)
-    is_reference = side.authors != THE_CASE
+    """How like the reference the case's portions are, in standard deviations of the reference's own.
+
+    By word pairs: a genre has its phrases, while marks and letters differ as much between its writers.
+    """
+    tokens, is_reference = tokenise(side.texts), side.authors != THE_CASE
+    counts = count_grams(*streams.words_and_marks(tokens)[:2], 2)
+    vectors = as_table(counts, unit_rows(counts, rarity_weights(counts, 0)))
+    cohort = (side.authors[:, None] != side.authors) & is_reference
+    likeness = np.average((vectors @ vectors.T).toarray(), axis=1, weights=cohort)
     lengths = np.column_stack([np.ones(len(side.texts)), np.log(np.diff(tokens.bounds))])
-    found = []
-    for likeness in _likenesses(tokens, side):
-        beyond_length = (
-            likeness - lengths @ np.linalg.lstsq(lengths[is_reference], likeness[is_reference], 1e-3)[0]
-        )
-        scale = _deviation(beyond_length[is_reference]) + 1e-9
-        found.append(beyond_length[~is_reference].mean() / scale)
-    return float(np.mean(found))
-
-
-def _likenesses(tokens: Tokens, side: Side) -> list[Floats]:
-    """For each kind of n-gram, each portion's mean cosine with the reference's texts by other people."""
-    cohort = (side.authors[:, None] != side.authors) & (side.authors != THE_CASE)
-    found = []
-    for stream, order in _GRAMS:
-        counts = count_grams(*stream(tokens)[:2], order)
-        vectors = as_table(counts, unit_rows(counts, rarity_weights(counts, 0)))
-        found.append(np.average((vectors @ vectors.T).toarray(), axis=1, weights=cohort))
-    return found
+    likeness -= lengths @ np.linalg.lstsq(lengths[is_reference], likeness[is_reference], 1e-3)[0]
+    scale = (_deviation(likeness[is_reference]) + likeness[is_reference].std()) / 2
+    return float(likeness[~is_reference].mean() / (scale + 1e-9))
 
 
 def _deviation(values: Floats) -> float:
