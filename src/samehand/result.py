@@ -196,7 +196,7 @@ class Result:
         known: Mapping[DocumentId, str] | None = None,
         unsure: IdPairs | None = None,
     ) -> Result:
-        """A new result with these answers added to the earlier ones. No text is read again.
+        """A new result with these answers added to the earlier ones, from the stored evidence.
 
         `unsure` pairs change no group, but are not asked about again.
         """
