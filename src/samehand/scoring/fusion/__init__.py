@@ -34,8 +34,8 @@ class NetworkScorer(Scorer):
         return unlisted.add_pair(evidence, i, j, text_of)
 
     def add_steady(self, evidence: Evidence, texts: Sequence[str], run: Run) -> Evidence:
-        reference, topic = budget.reference_sample(run.reference), state.uses_topic(evidence)
-        return replace(evidence, steady=steady_likeness(texts, reference, topic, run))
+        steady = steady_likeness(texts, run.reference, state.uses_topic(evidence), run)
+        return replace(evidence, steady=steady)
 
 
 @dataclass(frozen=True)

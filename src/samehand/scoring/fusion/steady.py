@@ -19,7 +19,8 @@ from samehand.runtime.run import Run
 from samehand.scoring.fusion.counting import CODE_BITS, CODE_MASK, COUNTS, Rows, count_texts
 
 STRETCHES = 4
-MOST_READ = 40_000  # characters of a text
+MOST_READ, MOST_IN_ALL = 40_000, 4_000_000  # characters of a text, and of all
+MOST_REFERENCE = 60  # texts; the cost grows with the square of their number
 MOST_FEATURES = 1500  # of a view: those that most texts have
 RIDGE = 0.3  # of a stretch's mean squared deviation: directions that vary far less keep their weight
 LEFT_OUT = ("names",)
@@ -27,8 +28,9 @@ LEFT_OUT = ("names",)
 
 def steady_likeness(texts: Sequence[str], reference: Sequence[str], topic: bool, run: Run) -> Floats:
     """A cosine for each pair of `texts`, in the order of `Evidence.scores`."""
-    products = reduce(np.add, starmap(_products, _tables([*texts, *reference], topic, run)))
-    return _whitened_cosines(products, len(texts), len(texts) + len(reference))
+    read = [*texts, *reference[:MOST_REFERENCE]]  # it is in the order of its hashes, so that is a fair sample
+    products = reduce(np.add, starmap(_products, _tables(read, topic, run)))
+    return _whitened_cosines(products, len(texts), len(read))
 
 
 def _whitened_cosines(products: Floats, size: int, total: int) -> Floats:
@@ -42,8 +44,10 @@ def _whitened_cosines(products: Floats, size: int, total: int) -> Floats:
 
 def _tables(texts: Sequence[str], topic: bool, run: Run) -> Iterator[tuple[Floats, Floats]]:
     """For each view, the counts by text, stretch and feature; and each stretch's count of all features."""
-    stretches = [stretch for text in texts for stretch in _cut(sample_text(text, MOST_READ))]
-    counts = count_texts(stretches, MOST_READ, run)
+    limit = min(MOST_READ, MOST_IN_ALL // len(texts))
+    counts = count_texts(
+        [stretch for text in texts for stretch in _cut(sample_text(text, limit))], limit, run
+    )
     for view, rows in zip(FUSED_VIEWS, counts.views, strict=True):
         if view.name not in LEFT_OUT and (topic or view.term.kind == "style"):
             yield _widespread(rows)
