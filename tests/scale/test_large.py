@@ -17,8 +17,9 @@ from samehand.evaluation.metrics import bcubed
 from samehand.pipeline.methods import parse_method
 from samehand.pipeline.steps import analyse, regroup, with_pair
 from samehand.runtime.run import Run
-from samehand.scoring.fusion import budget, candidates, model
-from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS
+from samehand.scoring.fusion import budget, candidates, model, search
+from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS, Comparison
+from samehand.scoring.fusion.counting import count_texts
 from samehand.training.sources import read_pools
 
 
@@ -39,6 +40,14 @@ def test_one_text_more_than_all_pairs_allow_changes_little(crowd):
     below, above = samehand.cluster(texts[:-1]), samehand.cluster(texts)
     assert below._analysis.evidence.pairs is None and above._analysis.evidence.pairs is not None
     assert bcubed(below.labels, above.labels[:-1])[0] > 0.9
+
+
+def test_the_only_pooled_texts_are_not_paired_with_all_the_others(crowd):
+    texts, run = crowd[0], Run(jobs=1)
+    views = Comparison(count_texts(texts, 1000, run), len(texts), model.load_model(None), run).views
+    labels = np.r_[0, np.arange(len(texts) - 1)]
+    keys = candidates.propose(search.build_index(views, True), labels, 1, 1, run)
+    assert 10 < np.bincount(np.concatenate(candidates.as_pairs(keys))).max() < 300 < len(texts) / 2
 
 
 def test_order_and_jobs_change_nothing(crowd, result):

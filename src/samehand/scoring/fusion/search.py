@@ -27,6 +27,7 @@ WEIGHTS = {
 # These bounds are absolute, not shares of the collection: that keeps the cost linear.
 MOST_SPREAD = 1000  # features in more texts than this have no posting list
 POSTINGS = 8000  # read for a single text; a group reads more
+MOST_FOUND = 32  # a group is found at most this many times as often, for each of its texts, as it finds
 LEVELS_PER_DOUBLING = 8  # a feature's level is the logarithm of the number of texts that have it
 BLOCK = 2048  # queries in one unit of work
 _BANDS = 256  # a level, less its discount
@@ -77,9 +78,23 @@ def nearest(index: Index, labels: Ints, count: int, run: Run) -> tuple[Ints, Int
     shared = (starts, postings, scales, index.levels, index.weights)
     budgets = (POSTINGS * sizes.clip(max=100) ** 0.75).astype(int)
     work = [(shared, rows, budgets[k * BLOCK : (k + 1) * BLOCK], count + 1) for k, rows in enumerate(blocks)]
-    found = np.concatenate(run.map(_search_block, work, "Finding candidates" if len(work) > 1 else ""))
+    answers = run.map(_search_block, work, "Finding candidates" if len(work) > 1 else "")
+    found, values = map(np.concatenate, zip(*answers, strict=True))
     groups, ranks = np.nonzero((found >= 0) & (found != np.arange(len(found))[:, None]))
-    return groups, found[groups, ranks].astype(np.int64)
+    others = found[groups, ranks].astype(np.int64)
+    kept = _best_for_each(others, values[groups, ranks] * scales[groups], MOST_FOUND * count * sizes)
+    return groups[kept], others[kept]
+
+
+def _best_for_each(found: Ints, likeness: Floats, room: Ints) -> Ints:
+    """The places of the finds that their group has room for.
+
+    Among strangers few texts are pooled, and all the rest would find those few. The rounds take a time
+    that grows with the square of a text's number of pairs.
+    """
+    order, times = np.lexsort((-likeness, found)), np.bincount(found)
+    ranks = np.arange(len(order)) - np.repeat(np.cumsum(times) - times, times)
+    return np.sort(order[ranks < room[found[order]]])
 
 
 def _pooled(index: Index, order: Ints, bounds: Ints, places: Ints) -> Rows:
@@ -145,12 +160,15 @@ def _fill_lists(
             starts[following] += 1
 
 
-def _search_block(work: tuple, run: Run) -> Ints:
+def _search_block(work: tuple, run: Run) -> tuple[Ints, Floats]:
     (starts, postings, scales, levels, weights), rows, budgets, count = work
-    found = np.full((len(budgets), count), -1, np.int32)
+    found, likeness = (
+        np.full((len(budgets), count), -1, np.int32),
+        np.zeros((len(budgets), count), np.float32),
+    )
     lists, room = (starts, postings, scales, levels, weights), (np.diff(rows.starts).max(), budgets.max())
-    _search(rows.starts, rows.entries, *lists, _DISCOUNTS, budgets, *room, found)
-    return found
+    _search(rows.starts, rows.entries, *lists, _DISCOUNTS, budgets, *room, found, likeness)
+    return found, likeness
 
 
 @kernel(fastmath=True)
@@ -167,9 +185,10 @@ def _search(
     longest: int,
     room: int,
     found: Ints,
+    likeness: Floats,
 ) -> None:
     count = found.shape[1]
-    sums, best = np.zeros(len(scales), np.float32), np.empty(count, np.float32)
+    sums = np.zeros(len(scales), np.float32)
     lists, factors = np.empty((3, longest), np.int64), np.empty(longest, np.float32)
     costs = np.zeros(_BANDS, np.int64)
     units, values = np.empty(room, np.uint32), np.empty(room, np.float32)
@@ -208,7 +227,7 @@ def _search(
             end += size
         for place in range(end):
             sums[units[place]] += values[place]
-        best[:], least = 0, np.float32(0)
+        best, least = likeness[query], np.float32(0)
         for place in range(end):
             unit = units[place]
             value, sums[unit] = sums[unit] * scales[unit], 0
