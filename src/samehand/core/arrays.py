@@ -37,6 +37,12 @@ def members(labels: Ints) -> list[Ints]:
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
 
 
+def sorted_ranks(labels: Ints) -> Ints:
+    """With the labels in sorted order, each one's place among its equals."""
+    counts = np.bincount(labels)
+    return np.arange(len(labels)) - np.repeat(np.cumsum(counts) - counts, counts)
+
+
 def z_scores(values: Floats, ddof: int = 0) -> Floats:
     """Down each column. A column that varies by no more than rounding is all 0."""
     spread = values.std(axis=0, ddof=ddof)

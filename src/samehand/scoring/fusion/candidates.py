@@ -5,7 +5,7 @@ A pair is a key, `first << 32 | second`, with the lower text first.
 
 import numpy as np
 
-from samehand.core.arrays import Array, Floats, Ints
+from samehand.core.arrays import Array, Floats, Ints, sorted_ranks
 from samehand.core.constraints import Constraints
 from samehand.partition.linkage import link_blocks
 from samehand.runtime.run import Run
@@ -61,12 +61,11 @@ def likely_groups(keys: Ints, scores: Floats, size: int) -> Ints:
     return tree.cut(size - int(np.sum(tree.heights >= LIKELY)))
 
 
-def worth_keeping(keys: Ints, scores: Floats, size: int, plenty: float) -> Array:
+def worth_keeping(keys: Ints, scores: Floats, plenty: float) -> Array:
     ends = np.concatenate(as_pairs(keys))
-    order, counts = np.argsort(ends - np.tile(scores, 2) / np.float64(2)), np.bincount(ends, minlength=size)
-    ranks = np.arange(len(order)) - np.repeat(np.cumsum(counts) - counts, counts)
+    order = np.argsort(ends - np.tile(scores, 2) / np.float64(2))
     kept = scores >= WORTH_KEEPING
-    kept[order[ranks < BEST_KEPT * plenty] % len(keys)] = True
+    kept[order[sorted_ranks(ends) < BEST_KEPT * plenty] % len(keys)] = True
     return kept
 
 

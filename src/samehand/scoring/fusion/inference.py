@@ -91,7 +91,7 @@ def _pruned(w: Weights, found: Encoded, plenty: float, run: Run) -> tuple[Encode
     scores = sigmoid(infer(w, found, Request(Constraints.close(range(size))), run).log_odds)
     labels = candidates.likely_groups(found.keys, scores, size)
     first, second = (labels[end] for end in candidates.as_pairs(found.keys))
-    kept = candidates.worth_keeping(found.keys, scores, size, plenty) | (first == second)
+    kept = candidates.worth_keeping(found.keys, scores, plenty) | (first == second)
     return found.select(kept), labels
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.core.arrays import Array, Floats, Ints
+from samehand.core.arrays import Array, Floats, Ints, sorted_ranks
 from samehand.features.views import FUSED_VIEWS
 from samehand.runtime.intrinsics import prefetch
 from samehand.runtime.jit import kernel
@@ -92,9 +92,8 @@ def _best_for_each(found: Ints, likeness: Floats, room: Ints) -> Ints:
     Among strangers few texts are pooled, and all the rest would find those few. The rounds take a time
     that grows with the square of a text's number of pairs.
     """
-    order, times = np.lexsort((-likeness, found)), np.bincount(found)
-    ranks = np.arange(len(order)) - np.repeat(np.cumsum(times) - times, times)
-    return np.sort(order[ranks < room[found[order]]])
+    order = np.lexsort((-likeness, found))
+    return np.sort(order[sorted_ranks(found) < room[found[order]]])
 
 
 def _pooled(index: Index, order: Ints, bounds: Ints, places: Ints) -> Rows:
@@ -162,10 +161,8 @@ def _fill_lists(
 
 def _search_block(work: tuple, run: Run) -> tuple[Ints, Floats]:
     (starts, postings, scales, levels, weights), rows, budgets, count = work
-    found, likeness = (
-        np.full((len(budgets), count), -1, np.int32),
-        np.zeros((len(budgets), count), np.float32),
-    )
+    found = np.full((len(budgets), count), -1, np.int32)
+    likeness = np.zeros(found.shape, np.float32)
     lists, room = (starts, postings, scales, levels, weights), (np.diff(rows.starts).max(), budgets.max())
     _search(rows.starts, rows.entries, *lists, _DISCOUNTS, budgets, *room, found, likeness)
     return found, likeness
