@@ -18,6 +18,7 @@ MEBIBYTE = 1 << 20
 BASE_BYTES = 250 * MEBIBYTE
 TEXT_BYTES, CHARACTER_BYTES = 13_000, 6
 TEXT_SECONDS, CHARACTER_SECONDS = 1e-3, 4e-7  # of one core
+CACHED_TEXTS, SLOWING = 25_000, 0.2  # among more texts each takes longer, by this power of their number
 WORTH_ANNOUNCING = 2000  # texts
 
 
@@ -50,6 +51,7 @@ def announce(texts: Sequence[str], limit: int, run: Run) -> None:
         return
     needed, seconds = _cost_by_limit(texts)(limit)
     seconds *= 0.35 + 0.65 / run.jobs  # about a third of the work is not spread over the cores
+    seconds *= max(1, len(texts) / CACHED_TEXTS) ** SLOWING
     logging.getLogger("samehand").info(
         f"{len(texts):,} texts: comparing likely candidates, not all pairs. "
         f"Expect about {_duration(seconds)} and {_size(needed)} of memory."
