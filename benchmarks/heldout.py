@@ -7,7 +7,7 @@
 
 fit       fit 0.json, 1.json and 2.json, each without one fold
 grid      by shape, size and text length, with and without an expectation
-pan       PAN's 2016 and 2017 training sets likewise, cut for F alone
+pan       PAN's 2016 and 2017 training sets likewise; with one they are cut for F alone, as by `samehand pan`
 ablation  the grid and PAN with the prior alone, without the topic views, and with everything
 TRIAL     one of the questions in trials.py
 """
@@ -54,14 +54,17 @@ def problems(setup: Setup, name: str) -> list[Problem]:
 @cache
 def answers(setup: Setup, name: str, *options: str) -> dict[bool, list[Figures]]:
     """Each problem's figures, told its expectation or not. The texts are compared once for both."""
-    method = setup.method
-    for option in (*options, "caution=0") if name in PAN_SETS else options:
+    method, caution = setup.method, {"caution": 0} if name in PAN_SETS else {}
+    for option in options:
         method += f"{',' if ':' in method else ':'}{option}"
     figures: dict[bool, list[Figures]] = {told: [] for told in TOLD}
     for problem in problems(setup, name):
         plain = samehand.cluster(problem.texts, method=method, model=fold_model(setup.folds, problem.source))
         analysis = plain._analysis
-        expecting = samehand.Result(regroup(analysis, replace(analysis.knowledge, expect=problem.expect)))
+        knowledge = replace(analysis.knowledge, expect=problem.expect)
+        expecting = samehand.Result(
+            regroup(replace(analysis, settings={**analysis.settings, **caution}), knowledge)
+        )
         for told, result in ((False, plain), (True, expecting)):
             figures[told].append(measure(problem.truth, result.labels, result.links(), result.author_range))
     return figures
@@ -100,7 +103,7 @@ def report_grid(setup: Setup) -> None:
 
 def report_pan(setup: Setup) -> None:
     table = {f"`{name}`{TOLD[told]}": means(answers(setup, name)[told]) for name in PAN_SETS for told in TOLD}
-    show_figures(f"`{setup.method}`, cut for F", table)
+    show_figures(f"`{setup.method}`", table)
 
 
 def report_ablation(setup: Setup) -> None:

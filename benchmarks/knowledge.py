@@ -34,10 +34,15 @@ def bloggers() -> list[list[str]]:
 
 
 def answers(folds: Path | None) -> None:
+    answer_pan17(folds)
+    answer_pan17(folds, expect="several", method="fusion:caution=0")
+
+
+def answer_pan17(folds: Path | None, **options: str) -> None:
     found = defaultdict(list)
     for number, problem in enumerate(list_problems(locate("pan17-train"))):
         model = folds and fold_model(folds, f"pan17-train/{problem.language}")
-        plain = samehand.cluster(problem.dataset / problem.folder, model=model, jobs=1)
+        plain = samehand.cluster(problem.dataset / problem.folder, model=model, jobs=1, **options)
         author = {document: label for label, group in enumerate(problem.truth()) for document in group}
         truth = np.array([author[document] for document in plain.ids])
 
@@ -58,7 +63,11 @@ def answers(folds: Path | None) -> None:
             if question := result.next_question():
                 result = tell(result, [question])
         found["chosen pairs"].append(bcubed(result.labels, truth)[0])
-    print(f"pan17-train with {SHARE:.0%} of the pairs, {'held out' if folds else 'NOT held out'}")
+    print(
+        f"pan17-train with {SHARE:.0%} of the pairs, {'held out' if folds else 'NOT held out'}",
+        *options.values(),
+        sep=", ",
+    )
     for name, values in found.items():
         print(f"  {name}: F {np.mean(values):.3f}")
 

@@ -84,6 +84,17 @@ def test_scores_are_those_of_pan_and_evaluate(written, dataset, samehand_command
         assert [float(row[metric]) for row in found] == pytest.approx([p[metric] for p in judged["problems"]])
 
 
+def test_the_cut_is_for_f_alone_only_with_an_expectation(dataset):
+    def caution(**plan):
+        return (
+            run_benchmark(dataset, ["fusion"], Plan(**plan), Run(jobs=1))
+            .methods["fusion"]
+            .settings["caution"]
+        )
+
+    assert caution() > caution(expect="several") == 0
+
+
 def test_tables_follow_from_the_truth(written):
     counts = np.array([len(sizes) for sizes in SHAPES])
     for group, chosen in (("all", counts), ("xx notes", counts[1::2])):

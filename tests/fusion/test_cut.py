@@ -2,14 +2,15 @@
 
 import numpy as np
 import pytest
-from scipy.cluster.hierarchy import cut_tree, linkage
+from scipy import special
+from scipy.cluster.hierarchy import cophenet, cut_tree, linkage
 from sklearn.metrics import adjusted_rand_score
 
 from samehand.core.constraints import Constraints
-from samehand.core.evidence import Evidence, condense, square
+from samehand.core.evidence import SHIFTS, Evidence, condense, square
 from samehand.evaluation.metrics import bcubed
 from samehand.partition import Request
-from samehand.partition.expected_f import expected_scores
+from samehand.partition.expected_f import STEEPNESS, expected_scores
 from samehand.partition.linkage import average_linkage, link_blocks
 from samehand.partition.posterior import Posterior, shortest_range
 
@@ -35,8 +36,7 @@ def test_the_tree_is_scipy_s(size):
 def test_where_all_is_certain_the_expected_f_is_the_true_one(seed):
     truth = np.random.default_rng(seed).integers(5, size=20)
     tree = average_linkage((truth[:, None] == truth).astype(float))
-    f, doubt, authors = expected_scores(tree.spans, np.ones(20), tree.heights)
-    assert authors == pytest.approx(len(set(truth)))
+    f, doubt = expected_scores(tree.spans, np.ones(20), tree.heights)
     for merges in range(20):
         labels = tree.cut(20 - merges)
         together = labels[:, None] == labels
@@ -66,9 +66,35 @@ def test_between_one_author_and_all_strangers_the_likelier_wins_unless_it_is_too
     caution, chance, groups
 ):
     counts = np.r_[chance, np.zeros(10), 1 - chance]
-    evidence = Evidence(12, np.full(66, chance), "probability", author_counts=counts)
+    scenarios = np.r_[1 - chance, np.zeros(len(SHIFTS) - 2), chance]
+    evidence = Evidence(12, np.full(66, chance), "probability", author_counts=counts, scenarios=scenarios)
     found = Posterior(caution).partition(evidence, Request(unconstrained(12)))
     assert (len(set(found.labels)), found.author_range) == (groups, (1, 12))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_cut_is_the_best_over_the_scenarios(seed):
+    """Against sums over square tables, in which a pair has the chance of the merge that joins it."""
+    rng = np.random.default_rng(seed)
+    scores, scenarios = rng.beta(0.6, 1.2, 91), rng.dirichlet(np.full(len(SHIFTS), 8))
+    tree = linkage(1 - scores, "average")
+    log_odds = special.logit(1 - cophenet(tree))
+
+    def gain(labels, shift):
+        chances, together = (
+            square(special.expit(log_odds + shift), 14) + np.eye(14),
+            labels[:, None] == labels,
+        )
+        hits, sizes = (chances * together).sum(1), together.sum(1)
+        f = 2 / (1 / np.mean(hits / sizes) + 1 / np.mean(hits / chances.sum(1)))
+        doubt = np.mean((sizes - hits) / np.maximum(sizes - 1, 1))
+        return f - 0.1 * doubt * (1 + STEEPNESS * doubt)
+
+    best = max(cut_tree(tree).T, key=lambda labels: scenarios @ [gain(labels, shift) for shift in SHIFTS])
+    evidence = Evidence(14, scores, "probability", scenarios=scenarios)
+    assert (
+        adjusted_rand_score(best, Posterior(0.1).partition(evidence, Request(unconstrained(14))).labels) == 1
+    )
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 from invented import invented_texts, write_texts
+from sklearn.metrics import adjusted_rand_score
 
 import samehand
 from samehand.core.knowledge import EXPECTATIONS
@@ -15,12 +16,13 @@ from samehand.runtime.run import Run
 from samehand.scoring.fusion import candidates, inference, network
 from samehand.scoring.fusion.comparison import Comparison
 from samehand.scoring.fusion.graph import Graph
-from samehand.scoring.fusion.model import load_model
+from samehand.scoring.fusion.model import format_model, load_model
 from samehand.training import disguises, examples
 from samehand.training.adapting import hold_out
 from samehand.training.problems import Library, Pool, Text
 from samehand.training.shapes import draw_sizes
 from samehand.training.sources import read_pools
+from samehand.training.subjects import with_subjects
 
 TEXTS = invented_texts([4, 4, 3, 1], words=60)[0]
 needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs PyTorch: make neural")
@@ -109,6 +111,28 @@ def test_descent_from_nothing_learns_to_tell_writers_apart(drawn, monkeypatch, t
     log_odds = inference.infer(weights, found, Request(Constraints.close(authors))).log_odds
     same = np.equal(*(np.array(authors)[end] for end in candidates.as_pairs(found.keys)))
     assert np.mean(log_odds[same][:, None] > log_odds[~same]) > 0.9
+
+
+@needs_torch
+def test_learning_from_answers_changes_nothing_where_there_are_none(drawn, monkeypatch, tmp_path):
+    from samehand.training import descent, rebuild
+
+    monkeypatch.setattr(descent, "PAIRS_IN_BATCH", 300)
+    model = tmp_path / "model.json"
+    model.write_bytes(format_model(rebuild.fit_answers(load_model(None), drawn, 30, 0), {}))
+    before, after = samehand.cluster(TEXTS), samehand.cluster(TEXTS, model=model)
+    assert before.links() == after.links()
+    assert before.refine(must_link=[(0, 4)]).links() != after.refine(must_link=[(0, 4)]).links()
+
+
+def test_subjects_are_found_across_authors_unless_a_corpus_names_its_own():
+    texts, subjects = invented_texts([50] * 6, words=200)  # here an invented writer stands for a subject
+    pool = Pool("invented", "", [[[Text(text)] for text in texts[first::30]] for first in range(30)])
+    found = with_subjects(pool)
+    given = {work[0].text: work[0].topic for author in found.authors for work in author}
+    named = [(subject, given[text]) for text, subject in zip(texts, subjects, strict=True) if given[text]]
+    assert len(named) > len(texts) / 2 and adjusted_rand_score(*zip(*named, strict=True)) > 0.9
+    assert with_subjects(found) is found
 
 
 def test_held_out_authors_share_no_text_with_the_rest(data):

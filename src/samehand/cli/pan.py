@@ -33,7 +33,8 @@ def pan(
     run = options.make_run(
         seed=seed, jobs=jobs, model=model, controls=controls, scheduler=scheduler, output=output, quiet=quiet
     )
-    chosen, knowledge = parse_method(method, for_f=True), Knowledge(authors, expect=as_expectation(expect))
+    knowledge = Knowledge(authors, expect=as_expectation(expect))
+    chosen = parse_method(method, for_f=bool(knowledge.expect))
     problems = list_problems(dataset)
     check_writable(
         output, [f"{p.folder}/{name}.json" for p in problems for name in ("clustering", "ranking")]

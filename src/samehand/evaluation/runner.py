@@ -52,7 +52,10 @@ class Task(NamedTuple):
 def run_benchmark(
     dataset: Path, names: Sequence[str], plan: Plan, run: Run, reading: ReadOptions | None = None
 ) -> Outcome:
-    methods = {name: parse_method(name, for_f=True) for name in [*names, *([CONTROL] if plan.reveal else [])]}
+    methods = {
+        name: parse_method(name, for_f=bool(plan.expect))
+        for name in [*names, *([CONTROL] if plan.reveal else [])]
+    }
     for resource in ("model", "controls"):
         if getattr(run, resource) and not any(resource in method.scorer.uses for method in methods.values()):
             raise SamehandError(

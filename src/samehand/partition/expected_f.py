@@ -3,40 +3,31 @@
 import numpy as np
 
 from samehand.core.arrays import Array, Floats, Ints
-from samehand.core.evidence import logit, sigmoid
+from samehand.core.evidence import SHIFTS, logit, sigmoid
 from samehand.partition.linkage import Tree
 
-# Pairs are not independent: if half of the belief is in one author and half in all strangers, all pairs are
-# true or none is. So F is averaged over scenarios, each of which moves all log-odds by one of these.
-SHIFTS = np.r_[-9, -7, -5, -4, np.arange(-3, 3.5, 0.5), 4, 5, 7, 9]
+STEEPNESS = 2.5  # of the price: a whole class taken for one person is worse than a few strays, text for text
+LEAST_SCENARIO = 0.002  # a less likely one is not worth its time
 
 
-def best_count(
-    tree: Tree, sizes: Ints, author_counts: Floats | None, caution: float, as_stated: float
-) -> int:
+def best_count(tree: Tree, sizes: Ints, scenarios: Floats | None, caution: float) -> int:
     """The number of groups to cut into. `sizes` are the texts in each of the tree's items.
 
-    `as_stated` is the weight of the probabilities as they are; the scenarios have the rest.
+    Without `scenarios`, the pairs are taken as independent.
     """
-    log_odds = logit(tree.heights.clip(1e-12, 1 - 1e-9))
-
-    def scenario(shift: float) -> tuple[Floats, Floats, float]:
-        return expected_scores(tree.spans, sizes[tree.order].astype(float), sigmoid(log_odds + shift))
-
-    if author_counts is None:
-        f, doubt, _ = scenario(0)
-    else:
-        scores, doubts, implied = map(np.array, zip(*map(scenario, SHIFTS), strict=True))
-        [f], [doubt] = scores[SHIFTS == 0], doubts[SHIFTS == 0]
-        nearest = np.interp(-np.arange(1, len(author_counts) + 1), -implied, np.arange(len(SHIFTS)))
-        weights = np.bincount(nearest.round().astype(int), author_counts, len(SHIFTS))
-        f = as_stated * f + (1 - as_stated) * weights @ scores
+    log_odds, ordered = logit(tree.heights.clip(1e-12, 1 - 1e-9)), sizes[tree.order].astype(float)
+    weighted = [(0, 1)] if scenarios is None else zip(SHIFTS, scenarios, strict=True)
+    gains = np.zeros(len(sizes))
+    for shift, weight in weighted:
+        if weight > LEAST_SCENARIO:
+            f, doubt = expected_scores(tree.spans, ordered, sigmoid(log_odds + shift))
+            gains += weight * (f - caution * doubt * (1 + STEEPNESS * doubt))
     allowed = 1 + np.count_nonzero(np.isfinite(tree.heights))
-    return len(sizes) - int(np.argmax((f - caution * doubt)[:allowed]))
+    return len(sizes) - int(np.argmax(gains[:allowed]))
 
 
-def expected_scores(spans: Ints, sizes: Floats, chances: Floats) -> tuple[Floats, Floats, float]:
-    """After 0, 1, 2... merges: F, and the share of texts wrongly grouped. Also the number of authors.
+def expected_scores(spans: Ints, sizes: Floats, chances: Floats) -> tuple[Floats, Floats]:
+    """After 0, 1, 2... merges: F, and the share of texts wrongly grouped.
 
     Items are in the tree's order, and a pair has the chance of the merge that joins it.
     """
@@ -49,7 +40,6 @@ def expected_scores(spans: Ints, sizes: Floats, chances: Floats) -> tuple[Floats
     left, right = (before[middle] - before[start]) * chances, (before[stop] - before[middle]) * chances
     steps = np.bincount(np.r_[start, middle, stop], np.r_[right, left - right, -left], len(sizes) + 1)
     shares = sizes / (sizes + np.cumsum(steps)[:-1])  # of its author's texts, for each item
-    authors = sums(shares)
 
     def true_pairs(weights: Floats) -> tuple[Floats, Floats]:
         """Running sums of those inside the items and across them, each counted by its first text's weight."""
@@ -71,4 +61,4 @@ def expected_scores(spans: Ints, sizes: Floats, chances: Floats) -> tuple[Floats
     gains = figures(start, stop) - figures(start, middle) - figures(middle, stop)
     unmerged = figures(items, items + 1).sum(axis=1, keepdims=True)
     precision, recall, doubt = np.cumsum(np.hstack([unmerged, gains]), axis=1) / before[-1]
-    return 2 * precision * recall / (precision + recall), doubt, float(authors[-1])
+    return 2 * precision * recall / (precision + recall), doubt

@@ -18,7 +18,6 @@ RANGE_LEVEL = 0.9
 # On corpora that it has not seen, a model with no expectation is too sure of the count. Its belief gets this
 # power, set so that the range holds for 90% on held-out corpora, and a broad belief gets the rest.
 TRUST = 0.7
-AS_STATED = 0.5  # an expectation removes much of the doubt that the cut's scenarios guard against
 # Among listed pairs no cut goes lower: weaker merges only cost precision, and would take quadratic time.
 LEAST_MERGE = 0.25
 SURE_MATE = 0.75  # a pair this likely would stay together in any cut
@@ -27,7 +26,7 @@ SET_APART = 0.2  # where one author is expected, parting a text accuses someone:
 
 @dataclass(frozen=True)
 class Posterior(Partitioner):
-    caution: float = setting(0.2, "The price, in F, of a wrongly grouped text. 0 cuts for F alone.", least=0)
+    caution: float = setting(0.15, "The price, in F, of a wrongly grouped text. 0 cuts for F alone.", least=0)
 
     needs = "probabilities"
     takes_constraints = True
@@ -47,10 +46,8 @@ class Posterior(Partitioner):
         tree = link_blocks(constraints, first, second, scores, -np.inf if is_whole else LEAST_MERGE)
         fewest = 1 + int(np.isinf(tree.heights).sum()) if constraints.separates else 1
         belief = _possible_counts(evidence.author_counts, request, settled)
-        # Scenarios match the count by the tree's own, which only a whole tree has.
-        counts = belief if is_whole else None
-        as_stated = AS_STATED if request.expect else 0
-        count = request.authors or best_count(tree, sizes, counts, self.caution, as_stated)
+        scenarios = evidence.scenarios if is_whole else None  # a shift would raise the merges left out too
+        count = request.authors or best_count(tree, sizes, scenarios, self.caution)
         if request.expect == "one" and not request.authors:
             count = min(count, 1 + int(np.count_nonzero(tree.heights < SET_APART)))
         labels = tree.cut(count) if count >= fewest else _fewer(tree, fewest, count, evidence, constraints)

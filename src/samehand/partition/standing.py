@@ -25,15 +25,16 @@ def has_hubs(evidence: Evidence) -> bool:
 def allow_for_hubs(evidence: Evidence) -> Evidence:
     """Each pair's log-odds, moved by how far it stands above its two accounts' other pairs.
 
-    It gains only beyond what the nearest of so many strangers would reach. The belief in the number of
-    authors is dropped, since it came with the old scores and would pull the cut back to them.
+    It gains only beyond what the nearest of so many strangers would reach. The beliefs about the whole
+    collection are dropped, since they came with the old scores.
     """
     table = evidence.matrix(evidence.joint_likeness(), np.nan)
     standing = (table - np.nanmean(table, axis=0)) / (np.nanstd(table, axis=0) + 1e-9)
     by_chance = np.sqrt(2 * np.log(evidence.size)) + CHANCE_MARGIN
     before = _log_odds(evidence)
     after = NETWORK_SHARE * before + ACCOUNTS_WEIGHT * (condense(standing + standing.T) / 2 - by_chance)
-    return replace(_revised(evidence, np.maximum(after, before - MOST_LOST)), author_counts=None)
+    revised = _revised(evidence, np.maximum(after, before - MOST_LOST))
+    return replace(revised, author_counts=None, scenarios=None)
 
 
 def sharpen_portfolio(evidence: Evidence) -> Evidence:

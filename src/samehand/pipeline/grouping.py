@@ -89,7 +89,7 @@ def _follow_works(analysis: Analysis, method: Method, run: Run) -> Grouping:
         inherited_scores(analysis.works, first, second) if evidence.kind == "probability" else evidence.scores
     )
     if not (works := analysis.by_work):
-        inherited = replace(evidence, scores=scores, author_counts=None, state={})
+        inherited = replace(evidence, scores=scores, author_counts=None, scenarios=None, state={})
         grouping = _partition(replace(analysis, evidence=inherited), method, run)
         return replace(grouping, scores=scores if grouping.scores is None else grouping.scores)
     verdicts, whole = analysis.constraints.select(analysis.scored).verdicts(first, second), works.analysis

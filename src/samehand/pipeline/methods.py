@@ -87,7 +87,11 @@ class Method:
 
 
 def parse_method(text: str, *, for_f: bool = False) -> Method:
-    """The method that `NAME[:KEY=VALUE,...]` describes. `for_f` is for a contest that B-cubed F decides."""
+    """The method that `NAME[:KEY=VALUE,...]` describes.
+
+    `for_f` is for a contest that B-cubed F decides, and whose shape is known. Where it is not, a cut for F
+    alone is a gamble between one group and none.
+    """
     name, _, rest = str(text).partition(":")
     options = {}
     for option in filter(None, rest.split(",")):

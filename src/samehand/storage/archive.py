@@ -18,6 +18,7 @@ _EVIDENCE = {
     "alone": "evidence.arrays.alone",
     "author_counts": "evidence.arrays.author_counts",
     "shapes": "evidence.arrays.shapes",
+    "scenarios": "evidence.arrays.scenarios",
 }
 _AFFINITY = "evidence.arrays.affinity"  # its table; the rest is among the details
 _GROUPING = {"labels": "grouping.labels", "scores": "grouping.scores", "alone": "grouping.alone"}

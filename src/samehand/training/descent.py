@@ -4,7 +4,7 @@ import logging
 import random
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, cycle
 
 import numpy as np
@@ -26,7 +26,7 @@ from samehand.training.soap import Soap
 LEARNING_RATE, WEIGHT_DECAY = 2.5e-3, 0.2
 PAIRS_IN_BATCH = 3000
 USUAL_SIZE = 32  # texts. Larger problems, which cost far more, are visited less often
-BOOKS = 2.5  # their weight: they are dear to draw, and so easy that they add little to the loss
+BOOKS = 3.5  # their weight: they are dear to draw, and so easy that they add little to the loss
 SHARE_SEARCHED = 0.5  # of the steps
 FIXED = ("prior", "term of input", "meaning", *profiles.LAYERS)
 MEANING = 0.15  # the weight of an encoder's likeness in fusion-neural. A guess: `train --encoder` fits it
@@ -55,19 +55,25 @@ def descend(
     loaders: int,
     rate: float = LEARNING_RATE,
     teachers: Sequence[Weights] = (),
+    rows: Mapping[str, slice] | None = None,
 ) -> dict[str, Floats]:
     """The weights after so many more steps, on a GPU if there is one.
 
-    On the small problems the `teachers`, in turn, stand in for the truth.
+    On the small problems the `teachers`, in turn, stand in for the truth. Given `rows`, only those change.
     """
     device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.manual_seed(seed)
     torch.set_flush_denormal(True)  # they slow a CPU down
-    w = {
-        name: torch.tensor(table, device=device, requires_grad=name not in FIXED)
-        for name, table in weights.items()
-    }
-    free = [table for table in w.values() if table.requires_grad]
+    fixed = {name: torch.tensor(table, device=device) for name, table in weights.items()}
+    rows = rows or {name: slice(None) for name in weights if name not in FIXED}
+    free = [fixed[name][part].clone().requires_grad_() for name, part in rows.items()]
+
+    def current() -> dict[str, Tensor]:
+        w = fixed | {name: fixed[name].clone() for name in rows}
+        for (name, part), table in zip(rows.items(), free, strict=True):
+            w[name][part] = table
+        return w
+
     optimiser = Soap(free)
     turns = cycle([{name: torch.tensor(x, device=device) for name, x in own.items()} for own in teachers])
     batches = _Batches(small, searched, weights["prior"], seed)
@@ -76,7 +82,7 @@ def descend(
     for step, batch in zip(range(steps), loader, strict=False):
         batch = {k: v.to(device, non_blocking=True) if isinstance(v, Tensor) else v for k, v in batch.items()}
         is_small = batch["tiles"] > 0  # searched problems are not tiled
-        (cost := loss(w, batch, next(turns, None) if is_small else None)).backward()
+        (cost := loss(current(), batch, next(turns, None) if is_small else None)).backward()
         torch.nn.utils.clip_grad_norm_(free, 0.5)
         optimiser.step(rate * min((step + 1) / 50, 1, 1.3 * (1 - step / steps)), WEIGHT_DECAY)
         recent.append(cost.detach())
@@ -85,7 +91,7 @@ def descend(
             logging.getLogger("samehand").info(
                 f"Step {step + 1}: loss {mean:.4f}, {time.monotonic() - began:.0f} s"
             )
-    return {name: table.detach().cpu().numpy() for name, table in w.items()}
+    return {name: table.detach().cpu().numpy() for name, table in current().items()}
 
 
 def rarity(examples: Sequence[Example]) -> Floats:

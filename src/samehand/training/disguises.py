@@ -2,10 +2,9 @@
 
 import random
 import re
-from collections import defaultdict
 from collections.abc import Callable
 
-SHARE_WITH_SUBJECTS, SHARE_EDITED, SHARE_DILUTED = 0.21, 0.12, 0.04
+SHARE_WITH_SUBJECTS, SHARE_EDITED, SHARE_DILUTED = 0.45, 0.12, 0.04
 SHARE_REPRINTED = 0.35  # of the problems of books
 STRETCH = 160  # characters: about a sentence
 _MARKS = str.maketrans("“”„«»‘’–—", '"""""\'\'--')
@@ -72,19 +71,26 @@ def _edited(text: str) -> str:
 def _with_subjects(texts: list[str], authors: list[int], donors: list[str], rng: random.Random) -> list[str]:
     """Some long words give way to a subject's words and phrases. Subjects mostly cut across the authors."""
     joiner = " " if 12 * texts[0].count(" ") > len(texts[0]) else ""
-    count = rng.choice((1, 1, 2, 3, rng.randint(2, len(donors))))
+    count = rng.choice((1, 2, 2, 3, rng.randint(2, len(donors))))
     subjects = [_phrases(donor, joiner, rng) for donor in donors[:count]]
-    favourites: dict[int, list[str]] = defaultdict(lambda: rng.choice(subjects))
-    loyalty, rate = rng.choice((0, 0, 0.7)), rng.uniform(0.1, 0.6)
-    changed = []
-    for text, author in zip(texts, authors, strict=True):
-        subject = favourites[author] if rng.random() < loyalty else rng.choice(subjects)
+    rate, changed = rng.uniform(0.1, 0.6), []
+    for text, subject in zip(texts, _dealt(subjects, authors, rng), strict=True):
         words, own_rate = _words(text, joiner), rate * rng.uniform(0.5, 1.5)
         for place, word in enumerate(words):
             if subject and _is_content(word, joiner) and rng.random() < own_rate:
                 words[place] = subject[int(len(subject) * rng.random() ** 2)]
         changed.append(joiner.join(words))
     return changed
+
+
+def _dealt(subjects: list[list[str]], authors: list[int], rng: random.Random) -> list[list[str]]:
+    """For each text. By chance; as each author's favourite; or in turn, as when all answer the same tasks."""
+    manner, count = rng.choice(("chance", "favourite", "turn")), len(subjects)
+    firsts = {author: rng.randrange(count) for author in authors}
+    if manner == "turn":
+        return [subjects[(firsts[own] + authors[:at].count(own)) % count] for at, own in enumerate(authors)]
+    loyalty = 0.7 * (manner == "favourite")
+    return [subjects[firsts[own]] if rng.random() < loyalty else rng.choice(subjects) for own in authors]
 
 
 def _phrases(donor: str, joiner: str, rng: random.Random) -> list[str]:

@@ -46,7 +46,7 @@ def draw_problem(library: Library, rng: random.Random) -> tuple[Problem, Ints] |
         sizes, signed = _attribution(rng)
     else:
         bounds = (
-            (64, MOST_FOR_ALL_PAIRS) if rng.random() < 0.06 else (2, 4) if rng.random() < 0.03 else (4, 64)
+            (64, MOST_FOR_ALL_PAIRS) if rng.random() < 0.08 else (2, 4) if rng.random() < 0.03 else (4, 64)
         )
         sizes = draw_sizes(shape := draw_shape(rng), int(log_uniform(*bounds, rng)), rng)
         if rng.random() < SHARE_SIGNED * 0.25:
@@ -139,17 +139,32 @@ def _some_signed(sizes: list[int], rng: random.Random) -> list[int]:
     return [int(size * texts + rng.random()) * (rng.random() < authors) for size in sizes]
 
 
+def with_answers(example: Example, rng: random.Random) -> Example:
+    """As it is if some texts are signed or answered already."""
+    if example.constraints or example.shape is None:
+        return example
+    return example._replace(
+        constraints=_answers(example.authors, example.keys, example.pair_inputs, rng, 0.2)
+    )
+
+
 def _constraints(authors: Ints, signed: Ints, keys: Ints, inputs: Array, rng: random.Random) -> Constraints:
     own = [np.flatnonzero(authors == author)[:count].tolist() for author, count in enumerate(signed) if count]
-    same, different = [(texts[0], text) for texts in own for text in texts[1:]], list[tuple[int, int]]()
     if not own and rng.random() < SHARE_ANSWERED:
-        count = int(log_uniform(1, 2 + min(0.25 * len(keys), 3 * len(authors)), rng))
-        # People answer about pairs at random, or about those that look alike.
-        likeness, noise = (
-            inputs[:, :12].mean(axis=1),
-            np.random.default_rng(rng.getrandbits(32)).normal(size=len(keys)),
-        )
-        asked = np.argsort(-likeness / (likeness.std() + 1e-3) * rng.choice((0, 0, 1, 3)) + noise)[:count]
-        for a, b in np.transpose(candidates.as_pairs(keys[asked])).tolist():
-            (same if authors[a] == authors[b] else different).append((a, b))
-    return Constraints.close(range(len(authors)), same, different, [texts[0] for texts in own])
+        return _answers(authors, keys, inputs, rng, 0)
+    same = [(texts[0], text) for texts in own for text in texts[1:]]
+    return Constraints.close(range(len(authors)), same, [], [texts[0] for texts in own])
+
+
+def _answers(authors: Ints, keys: Ints, inputs: Array, rng: random.Random, one_sided: float) -> Constraints:
+    """People answer about pairs at random, or about those that look alike. A share list only what is true."""
+    count = int(log_uniform(1, 2 + min(0.25 * len(keys), 3 * len(authors)), rng))
+    likeness = np.asarray(inputs)[:, :12].mean(axis=1)
+    noise = np.random.default_rng(rng.getrandbits(32)).normal(size=len(keys))
+    order = np.argsort(-likeness / (likeness.std() + 1e-3) * rng.choice((0, 0, 1, 3)) + noise)
+    pairs = np.transpose(candidates.as_pairs(keys[order]))
+    is_same = authors[pairs[:, 0]] == authors[pairs[:, 1]]
+    if rng.random() < one_sided:
+        return Constraints.close(range(len(authors)), pairs[is_same][: 1 + count // 3].tolist())
+    pairs, is_same = pairs[:count], is_same[:count]
+    return Constraints.close(range(len(authors)), pairs[is_same].tolist(), pairs[~is_same].tolist())

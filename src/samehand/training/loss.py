@@ -6,14 +6,17 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, huber_loss
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, huber_loss, softplus
 
+from samehand.core.evidence import SHIFTS
 from samehand.core.knowledge import EXPECTATIONS
 from samehand.scoring.fusion import network
 from samehand.scoring.fusion.layers import Weights
 from samehand.scoring.fusion.network import Inference, Told
 from samehand.training.batches import Graph
 from samehand.training.noise import pair_inputs, text_inputs
+
+TELLING_PAIRS = 3  # for each text: pairs share texts, so they say no more than so many independent ones
 
 
 class Targets(NamedTuple):
@@ -30,6 +33,7 @@ class Prediction(NamedTuple):
     inferred: Inference
     by_terms: Tensor  # the pairs' log-odds from the terms alone, given the true share of true pairs
     shapes: Tensor  # log-weights
+    scenarios: Tensor
     at_most: Callable[[Tensor], Tensor]  # the probability of so many authors or fewer
 
 
@@ -41,7 +45,7 @@ def loss(w: Weights, batch: dict, teacher: Weights | None) -> Tensor:
     is_open = 1 - told.pairs[:, 0] - told.pairs[:, 1]
 
     def totals(values: Tensor, owners: Tensor = of_pair) -> Tensor:
-        return torch.zeros_like(size).index_add_(0, owners, values)
+        return values.new_zeros(len(size), *values.shape[1:]).index_add_(0, owners, values)
 
     # Jittered once, so that the teacher sees what the learner sees.
     noisy_texts, noisy_pairs = text_inputs(batch, of_text), pair_inputs(batch, of_pair)
@@ -56,10 +60,12 @@ def loss(w: Weights, batch: dict, teacher: Weights | None) -> Tensor:
         collection = inferred.collection[starts]
         estimate = network.plain_count(graph, inferred.log_odds[-1].detach(), told)[starts] * size[:, None]
         at_most = partial(_at_most, collection, estimate, size)
-        return Prediction(inferred, evidence + true_odds, collection[:, : len(EXPECTATIONS)], at_most)
+        shapes, scenarios = collection[:, : len(EXPECTATIONS)], inferred.scenarios[starts]
+        return Prediction(inferred, evidence + true_odds, shapes, scenarios, at_most)
 
-    inferred, by_terms, shapes, at_most = predict(w)
-    targets = truth if teacher is None else _taught(predict(teacher), truth, size)
+    inferred, by_terms, shapes, scenarios, at_most = predict(w)
+    taught = teacher and predict(teacher)
+    targets = _taught(taught, truth, size) if taught else truth
     *earlier, last = inferred.log_odds
     # Where few pairs are in doubt, each counts for more. Going by the truth would bias the probabilities.
     likely, pairs = last.detach()[:, 0].sigmoid(), totals(is_open) + 0.5
@@ -79,6 +85,12 @@ def loss(w: Weights, batch: dict, teacher: Weights | None) -> Tensor:
     uncounted = 1 - told.texts[starts, len(EXPECTATIONS)]
     losses += 0.04 * uncounted * -torch.log(chance.clip(min=0) + 1e-6)
     losses += 0.06 * cross_entropy(shapes, targets.shapes, reduction="none")
+    if taught:
+        losses += 0.06 * cross_entropy(scenarios, taught.scenarios.softmax(1), reduction="none")
+    else:
+        misfits = totals(_misfits(last.detach(), truth.same) * is_open[:, None])
+        misfits *= (TELLING_PAIRS * size / pairs).clip(max=1)[:, None]
+        losses -= 0.06 * (scenarios.log_softmax(1) - misfits + misfits.amin(1, keepdim=True)).logsumexp(1)
     return losses @ weight / weight.sum()
 
 
@@ -106,6 +118,12 @@ def _at_most(collection: Tensor, estimate: Tensor, size: Tensor, count: Tensor) 
     inside = count.clip(min=0.5).minimum(size - 0.5)
     shares = network.count_shares(torch, collection, estimate, size[:, None], inside[:, None])
     return torch.where(count < size, shares, 1) * (count > 0)
+
+
+def _misfits(log_odds: Tensor, same: Tensor) -> Tensor:
+    """Each pair's log loss in each scenario."""
+    shifted = log_odds + log_odds.new_tensor(SHIFTS)
+    return softplus(shifted) - same[:, None] * shifted
 
 
 def _log_loss(log_odds: Tensor, targets: Tensor) -> Tensor:

@@ -18,7 +18,7 @@ from samehand.training import disguises
 from samehand.training.shapes import log_uniform
 
 SOURCES_TRIED, LENGTHS_TRIED = 16, 5  # for one shape
-SHARE_ON_TOPICS, SHARE_MIXED = 0.21, 0.15  # of problems: on a few shared subjects; from two sources
+SHARE_ON_TOPICS, SHARE_MIXED = 0.3, 0.15  # of problems: on a few shared subjects; from two sources
 LENGTH_SPREADS = (0.15, 0.15, 0.3, 0.6, 1.0)  # of the logarithms, within a problem
 LENGTHS = (200, 16_000)  # characters
 PART_LENGTHS = (200, 4000)
@@ -31,11 +31,11 @@ MOST_CHARACTERS = 1_200_000  # in a problem with all pairs, to keep drawing quic
 # are, a book, a line that says next to nothing, or a post just as it was written.
 Unit = Literal["work", "part", "account", "book", "line", "post"]
 UNITS: dict[Unit, float] = {
-    "work": 0.5,
-    "post": 0.13,
-    "part": 0.1,
+    "work": 0.55,
+    "post": 0.1,
+    "part": 0.15,
     "account": 0.04,
-    "book": 0.2,
+    "book": 0.13,
     "line": 0.03,
 }
 LENGTHS_BY_UNIT = {"part": PART_LENGTHS, "book": BOOK_LENGTHS, "line": (SHORTEST, LENGTHS[0])}
@@ -130,7 +130,8 @@ class Library:
             )
         }
         with_topics = [pool for pools in able.values() for pool in pools if pool.topics]
-        for pool in rng.choices(with_topics, k=SOURCES_TRIED) if on_topics and with_topics else ():
+        authors = [min(len(pool.authors), 300) for pool in with_topics]
+        for pool in rng.choices(with_topics, authors, k=SOURCES_TRIED) if on_topics and with_topics else ():
             yield [pool], _some_topics(pool, max(wanted), rng)
         # A source with more authors has more to teach. One in many small pools can seldom fill a problem.
         weights = [
@@ -152,7 +153,7 @@ def _any_text(authors: Sequence[Author], rng: random.Random) -> str:
 
 def _some_topics(pool: Pool, most_texts: int, rng: random.Random) -> set[str]:
     """So few subjects that many authors share each."""
-    draws = most_texts * rng.choice((1, 1, 2, 3, 8))
+    draws = rng.choice((1, most_texts, most_texts)) * rng.choice((1, 1, 2, 3, 8))
     return set(rng.choices(list(pool.topics), [count**2 for count in pool.topics.values()], k=draws))
 
 

@@ -3,6 +3,7 @@
 import argparse
 import logging
 import multiprocessing
+import random
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -15,11 +16,13 @@ from samehand.runtime.run import available_cores, derive_seed, single_threaded_b
 from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS
 from samehand.scoring.fusion.layers import Weights
 from samehand.scoring.fusion.model import format_model
-from samehand.training.examples import Example, draw_example, draw_searched
+from samehand.scoring.fusion.network import ANSWER_ROWS
+from samehand.training.examples import Example, draw_example, draw_searched, with_answers
 from samehand.training.problems import Library, Pool
 
 PROBLEMS, STEPS = 16_000, 1500  # with more steps it fits its corpora better, and others worse
 TEACHERS = 3
+FIRST_SIZE = 40  # texts. Such problems are so cheap that a step sees twice as many
 
 
 class Stage(NamedTuple):
@@ -71,17 +74,34 @@ def fit(
 ) -> Weights:
     """The large stages are so long that the network would learn its corpora by heart from the small problems.
     So there it follows a few networks that stopped early, and sees the truth only of the large ones."""
-    from samehand.training.descent import descend, first_weights
+    from samehand.training.descent import descend
 
-    loaders, starts = min(jobs - 1, 3), range(TEACHERS if stages else 1)
+    loaders = min(jobs - 1, 3)
     teachers = [
-        descend({**first_weights(seed), **encoder}, small, [], steps, seed, loaders) for seed in starts
+        fit_teacher(encoder, small, steps, seed, loaders) for seed in range(TEACHERS if stages else 1)
     ]
     weights = teachers[0]
     for stage in stages:
         searched = draw(partial(_draw_large, library, weights, stage), large_sizes(stage), jobs)
         weights = descend(weights, small, searched, stage.steps, stage.largest, loaders, stage.rate, teachers)
-    return weights
+    return fit_answers(weights, small, steps, loaders)
+
+
+def fit_teacher(encoder: Weights, small: Sequence[Example], steps: int, seed: int, loaders: int) -> Weights:
+    from samehand.training.descent import descend, first_weights
+
+    smallest = [example for example in small if len(example.authors) <= FIRST_SIZE]
+    weights = descend({**first_weights(seed), **encoder}, smallest, [], steps * 2 // 3, seed, loaders)
+    return descend(weights, small, [], steps // 5, seed, loaders, rate=1.5e-3)
+
+
+def fit_answers(weights: Weights, small: Sequence[Example], steps: int, loaders: int) -> Weights:
+    """Few problems have answers, so the rows that read them learn more here. Nothing else can change."""
+    from samehand.training.descent import descend
+
+    rng = random.Random(0)
+    answered = [with_answers(example, rng) for example in small if len(example.authors) <= FIRST_SIZE]
+    return descend(weights, answered, [], steps // 3, 0, loaders, rate=5e-3, rows=ANSWER_ROWS)
 
 
 def _draw_large(library: Library, weights: Weights, stage: Stage, size: int) -> list[Example]:
@@ -97,6 +117,7 @@ def main() -> None:
     from samehand.corpus import ReadOptions
     from samehand.training.profiles import fit_profiles
     from samehand.training.sources import read_pools
+    from samehand.training.subjects import with_subjects
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labelled", nargs="+", type=Path, help="as for 'samehand train'")
@@ -114,7 +135,7 @@ def main() -> None:
     options, jobs = parser.parse_args(), available_cores()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     pools = [pool for path in options.labelled for pool in read_pools(path, ReadOptions())]
-    library = Library([pool for pool in pools if pool.source not in options.without])
+    library = Library([with_subjects(pool) for pool in pools if pool.source not in options.without])
     with single_threaded_blas():
         encoder = fit_profiles(library.pools, options.steps)
         small = draw(partial(draw_example, library, encoder), seeds("problems", options.problems), jobs)

@@ -14,7 +14,7 @@ from samehand.core.constraints import Constraints
 from samehand.core.evidence import sigmoid
 from samehand.core.knowledge import EXPECTATIONS
 from samehand.partition import Request
-from samehand.runtime.run import Run
+from samehand.runtime.run import Progress, Run
 from samehand.scoring.fusion import candidates, network
 from samehand.scoring.fusion.comparison import (
     FITTED_SIZE,
@@ -31,6 +31,7 @@ from samehand.scoring.fusion.network import Told
 from samehand.scoring.fusion.search import build_index
 
 IS_STYLE = np.array([term.kind != "topic" for term in TERMS])
+MANY_PAIRS = 100_000  # worth a progress bar
 SUREST = 9.0  # log-odds: no held-out pair could vouch for more
 
 
@@ -51,6 +52,7 @@ class Beliefs(NamedTuple):
     alone: Floats
     author_counts: Floats
     shapes: Floats
+    scenarios: Floats
 
 
 def encode(w: Weights, comparison: Comparison, topic: bool, run: Run, job: object = None) -> Encoded:
@@ -115,8 +117,10 @@ def encode_pairs(
         if not topic:
             inputs *= IS_STYLE[TERM_OF_PAIR_INPUT]
         terms[part], states[part] = network.encode_pairs(w, inputs, exact[first] + exact[second])
+        advance(len(first))
 
-    run.map(fill, range(0, len(keys), PAIRS_AT_ONCE))
+    with (run.progress if len(keys) > MANY_PAIRS else Progress()).bar("Weighing pairs", len(keys)) as advance:
+        run.map(fill, range(0, len(keys), PAIRS_AT_ONCE))
     return Encoded(keys, terms, states, texts)
 
 
@@ -129,13 +133,18 @@ def infer(w: Weights, found: Encoded, request: Request, run: Run | None = None) 
     log_odds, collection = inferred.log_odds[-1], inferred.collection[:1].astype(float)
     estimate = network.plain_count(graph, log_odds, told)[:1] * float(size)
     at_most = network.count_shares(np, collection, estimate, size, np.arange(1.0, size)[:, None])
-    shapes = np.exp(collection[0, : len(EXPECTATIONS)])
     return Beliefs(
         log_odds[:, 0].clip(-3 * SUREST, SUREST) - np.float32(max(0, np.log(size / FITTED_SIZE))),
         sigmoid(inferred.alone[:, 0].clip(-SUREST, SUREST)),
         np.diff(at_most, prepend=0, append=1).clip(0),
-        shapes / shapes.sum(),
+        _softmax(collection[0, : len(EXPECTATIONS)]),
+        _softmax(inferred.scenarios[0].astype(float)),
     )
+
+
+def _softmax(log_weights: Floats) -> Floats:
+    weights = np.exp(log_weights - log_weights.max())
+    return weights / weights.sum()
 
 
 def tell(request: Request, first: Ints, second: Ints, prior: float) -> Told:

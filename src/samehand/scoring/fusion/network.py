@@ -6,6 +6,7 @@ that the user said. `infer` then lets each pair read its two texts' likely group
 
 from typing import Any, NamedTuple
 
+from samehand.core.evidence import SHIFTS
 from samehand.runtime.intrinsics import LANES
 from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERM_OF_TEXT_INPUT
 from samehand.scoring.fusion.layers import Tensor, Weights, dense, relu
@@ -32,6 +33,7 @@ LAYERS = {  # inputs and outputs
     "alone": (TEXT, 1),
     "collection": (TEXT, 48),
     "collection out": (48, 4 + 3 * COUNT_COMPONENTS),
+    "scenarios out": (48, len(SHIFTS)),
 }
 for _round in range(1, ROUNDS + 2):
     LAYERS |= {
@@ -42,12 +44,16 @@ for _round in range(1, ROUNDS + 2):
     }
 for _round in range(1, ROUNDS + 1):
     LAYERS |= {
-        f"to groups {_round}": (PAIR, LANES - 2),
+        f"to groups {_round}": (PAIR, LANES - 1),
         f"added {_round}": (TEXT, HIDDEN),
         f"compared {_round}": (TEXT, _COMPARED),
         f"pairs {_round}": (PAIR + _COMPARED + 1 + 2 * LANES, HIDDEN),
         f"pairs out {_round}": (HIDDEN, PAIR),
     }
+# The rows of those layers whose inputs are all 0 unless the user has answered or signed something.
+ANSWER_ROWS = {"told texts": slice(9, 13), "start": slice(0, 3)} | {
+    f"texts {number}": slice(TEXT + 3 * _OWN, -1) for number in range(1, ROUNDS + 2)
+}
 
 
 class Told(NamedTuple):
@@ -62,6 +68,7 @@ class Inference(NamedTuple):
     log_odds: list[Tensor]  # for each pair: before the first round, and after each
     alone: Tensor  # for each text, the log-odds that its author wrote no other
     collection: Tensor  # the log-weights of the four shapes, then the components of the count
+    scenarios: Tensor  # their log-weights
 
 
 def encode_texts(w: Weights, graph: Any, inputs: Tensor) -> Tensor:
@@ -88,11 +95,12 @@ def infer(w: Weights, graph: Any, texts: Tensor, states: Tensor, evidence: Tenso
     log_odds = [told.prior + evidence + dense(w, "odds 0", states)]
     for number in range(1, ROUNDS + 1):
         texts = _update_texts(w, number, graph, texts, states, log_odds[-1], told)
-        states = _update_pairs(w, number, graph, texts, states, log_odds[-1], told)
+        states = _update_pairs(w, number, graph, texts, states, log_odds[-1], evidence, told)
         log_odds.append(told.prior + evidence + dense(w, f"odds {number}", states))
     texts = _update_texts(w, ROUNDS + 1, graph, texts, states, log_odds[-1], told)
-    collection = dense(w, "collection out", relu(dense(w, "collection", graph.mean(texts))))
-    return Inference(log_odds, dense(w, "alone", texts), collection)
+    whole = relu(dense(w, "collection", graph.mean(texts)))
+    collection, scenarios = (dense(w, name, whole) for name in ("collection out", "scenarios out"))
+    return Inference(log_odds, dense(w, "alone", texts), collection, scenarios)
 
 
 def chances(graph: Any, log_odds: Tensor, told: Told) -> Tensor:
@@ -143,13 +151,22 @@ def _update_texts(
 
 
 def _update_pairs(
-    w: Weights, number: int, graph: Any, texts: Tensor, states: Tensor, log_odds: Tensor, told: Told
+    w: Weights,
+    number: int,
+    graph: Any,
+    texts: Tensor,
+    states: Tensor,
+    log_odds: Tensor,
+    evidence: Tensor,
+    told: Told,
 ) -> Tensor:
     """Each pair reads its texts, and the mean of the listed pairs between their likely groups."""
     xp, likely = graph.xp, chances(graph, log_odds, told)
-    messages = _join(graph, dense(w, f"to groups {number}", states), 4 * likely, xp.ones_like(likely))
-    near, far = graph.between(relu(likely - LEAST_MATE), messages)
-    del messages
+    said = dense(w, f"to groups {number}", states)
+    # Where the shape is in doubt, all pairs are about as likely. So a gate picks those that stand out.
+    mates = relu(likely * (1 + xp.tanh(said[:, :1] + evidence / 2)) / 2 - LEAST_MATE)
+    near, far = graph.between(mates, _join(graph, said[:, 1:], 4 * likely, xp.ones_like(likely)))
+    del said
     added, compared = dense(w, f"added {number}", texts), dense(w, f"compared {number}", texts)
 
     def update(part: slice) -> Tensor:

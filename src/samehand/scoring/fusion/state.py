@@ -60,6 +60,7 @@ def infer(evidence: Evidence, request: Request, run: Run | None = None) -> Evide
         alone=beliefs.alone,
         author_counts=beliefs.author_counts,
         shapes=beliefs.shapes,
+        scenarios=beliefs.scenarios,
         state={**state, "expect": said if is_plain else np.array("answers")},
     )
 
