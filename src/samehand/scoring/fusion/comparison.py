@@ -20,7 +20,7 @@ MOST_FOR_ALL_PAIRS = 300  # texts; among more, a search picks the pairs
 PARTNERS = 4  # what is usual for a text is then judged from twice this many others, taken at random
 PAIRS_AT_ONCE = 3000  # not a power of two, with which the rows of a table would share cache lines
 USUAL_LENGTH, FITTED_LENGTHS = 2000, (40, 100_000)  # characters
-FITTED_SIZE = 25_000  # texts: the most at which its probabilities were checked
+FITTED_SIZE = 12_000  # texts: the most that it was fitted on. Among more, the odds fall in proportion
 LARGEST_INPUT = 9.0
 
 TERMS = (*(view.term for view in FUSED_VIEWS), MEASURES_TERM)
