@@ -14,7 +14,7 @@ from samehand.questions.discriminant import second_opinion
 ALWAYS_LISTED = 5  # authors for each text; more are listed only from WORTH_LISTING up
 WORTH_LISTING = 0.01
 LEAST_DOUBT = 0.005  # that the author is none of the known ones, unless the user has said
-SURENESS = 0.85  # the power of the odds that was best calibrated on held-out cases
+SURENESS = 0.75  # the power of the odds that was best calibrated on held-out cases
 FEWEST_TO_CHECK = 20  # signed texts
 
 Candidates = dict[str, float | None]
