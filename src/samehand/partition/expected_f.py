@@ -6,7 +6,7 @@ from samehand.core.arrays import Array, Floats, Ints
 from samehand.core.evidence import SHIFTS, logit, sigmoid
 from samehand.partition.linkage import Tree
 
-STEEPNESS = 2.5  # of the price: a whole class taken for one person is worse than a few strays, text for text
+STEEPNESS = 4  # of the price: a whole class taken for one person is worse than a few strays, text for text
 LEAST_SCENARIO = 0.002  # a less likely one is not worth its time
 
 
