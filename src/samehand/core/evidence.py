@@ -123,3 +123,9 @@ def logit(probability: Floats) -> Floats:
 
 def sigmoid(log_odds: Floats) -> Floats:
     return 1 / (1 + np.exp(-np.maximum(log_odds, LOWEST_LOG_ODDS)))
+
+
+def softmax(log_odds: Floats) -> Floats:
+    """Along the last axis."""
+    odds = np.exp(log_odds - log_odds.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from samehand.core.arrays import Floats, Ints
-from samehand.core.evidence import sigmoid
+from samehand.core.evidence import sigmoid, softmax
 from samehand.partition.hands import contrast, gather
 
 # A candidate's log-odds against none of them: PRIOR, shared among the candidates, plus SLOPE for each
@@ -52,10 +52,10 @@ def of_candidates(
     log_odds[1:, -1] += UNKNOWN_GUEST
     # Each shorter hand is tied to the longest alone, so one message each way gives the exact marginals.
     extra = np.expm1(SAME_AUTHOR + BY_CONTRAST * contrast(likeness, hands))[:, None]
-    messages = np.log1p(extra * _softmax(log_odds[1:]))
+    messages = np.log1p(extra * softmax(log_odds[1:]))
     log_odds[0] += messages.sum(axis=0)
-    log_odds[1:] += np.log1p(extra * _softmax(log_odds[0] - messages))
-    return _softmax(log_odds)
+    log_odds[1:] += np.log1p(extra * softmax(log_odds[0] - messages))
+    return softmax(log_odds)
 
 
 def find_breaks(likeness: Floats, stretches: Ints, doubt: float = 0) -> tuple[Ints, Floats]:
@@ -66,8 +66,3 @@ def find_breaks(likeness: Floats, stretches: Ints, doubt: float = 0) -> tuple[In
     prior = BREAK - doubt - np.log(max(len(likeness) / FITTED_WINDOWS, 1))
     hands = gather(likeness, stretches, -prior / BREAK_BY_CONTRAST, fewest=2)
     return hands, np.r_[0, sigmoid(prior + BREAK_BY_CONTRAST * contrast(likeness, hands))]
-
-
-def _softmax(log_odds: Floats) -> Floats:
-    odds = np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)

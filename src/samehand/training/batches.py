@@ -72,18 +72,18 @@ class Graph:
 
     def sum_pairs(self, weights: Tensor, pairs: Tensor) -> Tensor:
         rows = weights * pairs
-        return _sums(self.first, rows, self.size).index_add_(0, self.second, rows)
+        return sums(self.first, rows, self.size).index_add_(0, self.second, rows)
 
     def sum_partners(self, weights: Tensor, texts: Tensor) -> Tensor:
         one, other = self.ends(texts, slice(None))
-        return _sums(self.first, weights * other, self.size).index_add_(0, self.second, weights * one)
+        return sums(self.first, weights * other, self.size).index_add_(0, self.second, weights * one)
 
     def largest(self, pairs: Tensor) -> Tensor:
         ends = torch.cat([self.first, self.second])[:, None].expand(-1, pairs.shape[1])
         return pairs.new_zeros(self.size, pairs.shape[1]).scatter_reduce(0, ends, pairs.repeat(2, 1), "amax")
 
     def mean(self, texts: Tensor) -> Tensor:
-        return (_sums(self.example, texts, len(self.sizes)) / self.sizes).index_select(0, self.example)
+        return (sums(self.example, texts, len(self.sizes)) / self.sizes).index_select(0, self.example)
 
     def between(self, weights: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor]:
         if not self.tiles:
@@ -97,8 +97,8 @@ class Graph:
             torch.cat([there, back, self.place * tile + self.place % tile]),
             self.tiles * tile * tile,
         )
-        groups = _sums(cells, torch.cat([weights * one, weights * other, shares]), count).view(-1, tile, tile)
-        table = _sums(cells[: 2 * len(pairs)], pairs.repeat(2, 1), count).view(-1, tile, tile * lanes)
+        groups = sums(cells, torch.cat([weights * one, weights * other, shares]), count).view(-1, tile, tile)
+        table = sums(cells[: 2 * len(pairs)], pairs.repeat(2, 1), count).view(-1, tile, tile * lanes)
         near = (groups @ table).view(-1, tile, tile, lanes)
         far = (groups @ near.transpose(1, 2).reshape(table.shape)).view(-1, lanes)
         near = near.view(-1, lanes)
@@ -119,5 +119,5 @@ class _BetweenListed(torch.autograd.Function):
         return None, None, torch.from_numpy(near[0] + far[1]).to(slopes[0].device)
 
 
-def _sums(places: Tensor, rows: Tensor, count: int) -> Tensor:
-    return rows.new_zeros(count, rows.shape[1]).index_add_(0, places, rows)
+def sums(places: Tensor, rows: Tensor, count: int) -> Tensor:
+    return rows.new_zeros(count, *rows.shape[1:]).index_add_(0, places, rows)

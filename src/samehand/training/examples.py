@@ -25,6 +25,7 @@ SHARE_POSTS, SHARE_MANY_PROLIFIC = 0.7, 0.8
 MOST_PASSERS_BY = 600  # no corpus has authors to spare for more
 LARGE_SHAPES = (1, 1, 3, 1)  # among so many texts the shape is plain, and large groups take the most learning
 SHARE_SIGNED, SHARE_ANSWERED = 0.2, 0.12
+SHARE_ONE_SIDED = 0.2  # of the lists of answers in the last stage
 
 
 class Example(NamedTuple):
@@ -144,7 +145,7 @@ def with_answers(example: Example, rng: random.Random) -> Example:
     if example.constraints or example.shape is None:
         return example
     return example._replace(
-        constraints=_answers(example.authors, example.keys, example.pair_inputs, rng, 0.2)
+        constraints=_answers(example.authors, example.keys, example.pair_inputs, rng, SHARE_ONE_SIDED)
     )
 
 
@@ -159,7 +160,7 @@ def _constraints(authors: Ints, signed: Ints, keys: Ints, inputs: Array, rng: ra
 def _answers(authors: Ints, keys: Ints, inputs: Array, rng: random.Random, one_sided: float) -> Constraints:
     """People answer about pairs at random, or about those that look alike. A share list only what is true."""
     count = int(log_uniform(1, 2 + min(0.25 * len(keys), 3 * len(authors)), rng))
-    likeness = np.asarray(inputs)[:, :12].mean(axis=1)
+    likeness = inputs[:, :12].mean(axis=1)
     noise = np.random.default_rng(rng.getrandbits(32)).normal(size=len(keys))
     order = np.argsort(-likeness / (likeness.std() + 1e-3) * rng.choice((0, 0, 1, 3)) + noise)
     pairs = np.transpose(candidates.as_pairs(keys[order]))

@@ -13,7 +13,7 @@ from samehand.core.knowledge import EXPECTATIONS
 from samehand.scoring.fusion import network
 from samehand.scoring.fusion.layers import Weights
 from samehand.scoring.fusion.network import Inference, Told
-from samehand.training.batches import Graph
+from samehand.training.batches import Graph, sums
 from samehand.training.noise import pair_inputs, text_inputs
 
 TELLING_PAIRS = 3  # for each text: pairs share texts, so they say no more than so many independent ones
@@ -45,7 +45,7 @@ def loss(w: Weights, batch: dict, teacher: Weights | None) -> Tensor:
     is_open = 1 - told.pairs[:, 0] - told.pairs[:, 1]
 
     def totals(values: Tensor, owners: Tensor = of_pair) -> Tensor:
-        return values.new_zeros(len(size), *values.shape[1:]).index_add_(0, owners, values)
+        return sums(owners, values, len(size))
 
     # Jittered once, so that the teacher sees what the learner sees.
     noisy_texts, noisy_pairs = text_inputs(batch, of_text), pair_inputs(batch, of_pair)

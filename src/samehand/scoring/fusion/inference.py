@@ -11,7 +11,7 @@ import numpy as np
 
 from samehand.core.arrays import Array, Floats, Ints
 from samehand.core.constraints import Constraints
-from samehand.core.evidence import sigmoid
+from samehand.core.evidence import sigmoid, softmax
 from samehand.core.knowledge import EXPECTATIONS
 from samehand.partition import Request
 from samehand.runtime.run import Progress, Run
@@ -137,14 +137,9 @@ def infer(w: Weights, found: Encoded, request: Request, run: Run | None = None) 
         log_odds[:, 0].clip(-3 * SUREST, SUREST) - np.float32(max(0, np.log(size / FITTED_SIZE))),
         sigmoid(inferred.alone[:, 0].clip(-SUREST, SUREST)),
         np.diff(at_most, prepend=0, append=1).clip(0),
-        _softmax(collection[0, : len(EXPECTATIONS)]),
-        _softmax(inferred.scenarios[0].astype(float)),
+        softmax(collection[0, : len(EXPECTATIONS)]),
+        softmax(inferred.scenarios[0].astype(float)),
     )
-
-
-def _softmax(log_weights: Floats) -> Floats:
-    weights = np.exp(log_weights - log_weights.max())
-    return weights / weights.sum()
 
 
 def tell(request: Request, first: Ints, second: Ints, prior: float) -> Told:
