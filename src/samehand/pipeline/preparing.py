@@ -12,6 +12,7 @@ from samehand.core.shared import SharedText
 from samehand.diagnostics.texts import is_short
 from samehand.features.shared import find_shared
 from samehand.pipeline.methods import Method
+from samehand.runtime.run import Run
 
 
 class Prepared(NamedTuple):
@@ -21,8 +22,10 @@ class Prepared(NamedTuple):
     shared: SharedText
 
 
-def prepare(corpus: Corpus, reference: Sequence[str], knowledge: Knowledge, method: Method) -> Prepared:
-    shared = _signed_first(find_shared(corpus.texts, reference), corpus, knowledge)
+def prepare(
+    corpus: Corpus, reference: Sequence[str], knowledge: Knowledge, method: Method, run: Run
+) -> Prepared:
+    shared = _signed_first(find_shared(corpus.texts, reference, run), corpus, knowledge)
     if not method.excludes_shared:
         shared = shared.only_reported()
 

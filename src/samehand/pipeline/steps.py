@@ -41,7 +41,9 @@ def analyse(
     for corpus in corpora:
         check_size(corpus, method)
     run.check_scheduler()
-    prepared = [prepare(one, reference, known, method) for one, known in zip(corpora, knowledge, strict=True)]
+    prepared = [
+        prepare(one, reference, known, method, run) for one, known in zip(corpora, knowledge, strict=True)
+    ]
     unscored = [
         _unscored(*parts, method, run.seed) for parts in zip(corpora, prepared, knowledge, strict=True)
     ]

@@ -14,11 +14,12 @@ from samehand.core.shared import Passage, Place, SharedText
 from samehand.features.shared.copies import find_originals
 from samehand.features.shared.passages import find_passages, shortest_passage
 from samehand.features.shared.shingles import index_shingles, keep_shared, owners_of, shingle
+from samehand.runtime.run import Run
 
 OPENING = 300  # characters: enough sentences to show whether a text has both capitals and small letters
 
 
-def find_shared(texts: Sequence[str], reference: Sequence[str] = ()) -> SharedText:
+def find_shared(texts: Sequence[str], reference: Sequence[str] = (), run: Run | None = None) -> SharedText:
     """Copies, and the passages in the texts that stand for them. The reference is numbered after the texts.
 
     No reference text stands for another kind. Only the choice among identical texts depends on their order.
@@ -29,7 +30,7 @@ def find_shared(texts: Sequence[str], reference: Sequence[str] = ()) -> SharedTe
             equals[order_key(text)].append(position)
     order = sorted(equals, key=lambda key: (equals[key][0] >= len(texts), _rank(every[equals[key][0]]), key))
     unique = [every[equals[key][0]] for key in order]
-    keys, counts, letters = index_shingles(unique)
+    keys, counts, letters = index_shingles(unique, run or Run(jobs=1))
 
     originals = find_originals(unique, keys, counts, letters)
     sets: dict[int, list[int]] = defaultdict(list)
@@ -55,7 +56,7 @@ def find_shared(texts: Sequence[str], reference: Sequence[str] = ()) -> SharedTe
 
 def without_shared(texts: Sequence[str]) -> list[str]:
     """Each text without the passages that it shares with another. Of a copy, next to nothing is left."""
-    keys, _, letters = index_shingles(texts)
+    keys, _, letters = index_shingles(texts, Run(jobs=1))
     shared = SharedText(passages=tuple(find_passages(texts, keys, shortest_passage(int(letters.sum())))))
     return [shared.own_words(position, text) for position, text in enumerate(texts)]
 

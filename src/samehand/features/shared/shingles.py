@@ -11,11 +11,13 @@ import numpy as np
 
 from samehand.core.arrays import Array, Ints
 from samehand.features.tokens import HAN, HIRAGANA, KATAKANA, LOWER, UNSPACED, tokenise
+from samehand.runtime.run import Run
 
 SHINGLE = 32  # letters, about six words: short enough to fit between the edits of a near-copy
 LONGEST_WORD = 10  # letters, with its space: a longer word is hardly more of a surprise
 LONGEST_EDIT = 30  # letters: a passage goes on after a change of up to about five words
 BATCH = 130_000  # characters that are tokenised at once, so that their arrays stay in the processor's cache
+BATCHES_AT_ONCE = 64  # so that the keys are never all held twice
 
 # A key is a shingle's hash with its text's number in the lowest bits, so one sort brings equals together.
 TEXT_MASK = np.uint64(2**24 - 1)
@@ -91,18 +93,24 @@ def batches(lengths: Ints) -> Iterator[slice]:
     return map(slice, starts, [*starts[1:], len(lengths)])
 
 
-def index_shingles(texts: Sequence[str]) -> tuple[Array, Ints, Ints]:
+def index_shingles(texts: Sequence[str], run: Run) -> tuple[Array, Ints, Ints]:
     """The sorted keys of the shingles that several texts have; and each text's shingles and letters."""
     lengths = np.fromiter(map(len, texts), int, len(texts))
     counts, letters = np.zeros((2, len(texts)), dtype=int)
-    keys, filled = np.empty(lengths.sum() // 5, dtype=np.uint64), 0  # words have about five characters
-    for batch in batches(lengths):
+
+    def read(batch: slice, _: Run) -> Array:
         found = shingle(texts[batch])
-        if (end := filled + len(found.hashes)) > len(keys):
-            keys.resize(end + end // 4, refcheck=False)
-        keys[filled:end], filled = found.hashes | (found.texts + batch.start).astype(np.uint64), end
         counts[batch] = np.bincount(found.texts, minlength=len(found.bounds) - 1)
         letters[batch] = np.diff(found.letters[found.bounds])
+        return found.hashes | (found.texts + batch.start).astype(np.uint64)
+
+    keys, filled = np.empty(lengths.sum() // 5, dtype=np.uint64), 0  # words have about five characters
+    work = list(batches(lengths))
+    for start in range(0, len(work), BATCHES_AT_ONCE):
+        for own in run.map(read, work[start : start + BATCHES_AT_ONCE]):
+            if (end := filled + len(own)) > len(keys):
+                keys.resize(end + end // 4, refcheck=False)
+            keys[filled:end], filled = own, end
     keys[:filled].sort()
     return keep_shared(keys[:filled]), counts, letters
 
