@@ -7,7 +7,7 @@
 
 fit       fit 0.json, 1.json and 2.json, each without one fold
 grid      by shape, size and text length, with and without an expectation
-pan       PAN's 2016 and 2017 training sets likewise; with one they are cut for F alone, as by `samehand pan`
+pan       PAN's 2016 and 2017 training sets likewise, cut for F as by `samehand pan`
 ablation  the grid and PAN with the prior alone, without the topic views, and with everything
 TRIAL     one of the questions in trials.py
 """
@@ -32,6 +32,7 @@ from trials import TAKEN_BY, TRIALS
 
 import samehand
 from samehand.core.knowledge import EXPECTATIONS
+from samehand.pipeline.methods import caution_for_f
 from samehand.pipeline.steps import regroup
 
 TOLD = {False: "", True: ", with `expect`"}
@@ -54,18 +55,20 @@ def problems(setup: Setup, name: str) -> list[Problem]:
 @cache
 def answers(setup: Setup, name: str, *options: str) -> dict[bool, list[Figures]]:
     """Each problem's figures, told its expectation or not. The texts are compared once for both."""
-    method, caution = setup.method, {"caution": 0} if name in PAN_SETS else {}
+    method = setup.method
     for option in options:
         method += f"{',' if ':' in method else ':'}{option}"
     figures: dict[bool, list[Figures]] = {told: [] for told in TOLD}
     for problem in problems(setup, name):
-        plain = samehand.cluster(problem.texts, method=method, model=fold_model(setup.folds, problem.source))
-        analysis = plain._analysis
-        knowledge = replace(analysis.knowledge, expect=problem.expect)
-        expecting = samehand.Result(
-            regroup(replace(analysis, settings={**analysis.settings, **caution}), knowledge)
-        )
-        for told, result in ((False, plain), (True, expecting)):
+        model = fold_model(setup.folds, problem.source)
+        analysis = samehand.cluster(problem.texts, method=method, model=model)._analysis
+        for told, expect in ((False, None), (True, problem.expect)):
+            settings = {
+                **analysis.settings,
+                **({"caution": caution_for_f(expect)} if name in PAN_SETS else {}),
+            }
+            knowledge = replace(analysis.knowledge, expect=expect)
+            result = samehand.Result(regroup(replace(analysis, settings=settings), knowledge))
             figures[told].append(measure(problem.truth, result.labels, result.links(), result.author_range))
     return figures
 

@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
-from scipy import special
+from scipy import optimize, special
 from scipy.cluster.hierarchy import cophenet, cut_tree, linkage
 from sklearn.metrics import adjusted_rand_score
 
 from samehand.core.constraints import Constraints
-from samehand.core.evidence import SHIFTS, Evidence, condense, square
+from samehand.core.evidence import Evidence, condense, square
+from samehand.core.scenarios import SHIFTS
 from samehand.evaluation.metrics import bcubed
 from samehand.partition import Request
 from samehand.partition.expected_f import STEEPNESS, expected_scores
@@ -78,7 +79,11 @@ def test_the_cut_is_the_best_over_the_scenarios(seed):
     rng = np.random.default_rng(seed)
     scores, scenarios = rng.beta(0.6, 1.2, 91), rng.dirichlet(np.full(len(SHIFTS), 8))
     tree = linkage(1 - scores, "average")
-    log_odds = special.logit(1 - cophenet(tree))
+
+    def unshifted(chance):
+        return optimize.brentq(lambda z: scenarios @ special.expit(np.add(z, SHIFTS)) - chance, -40, 40)
+
+    log_odds = np.array([unshifted(chance) for chance in 1 - cophenet(tree)])
 
     def gain(labels, shift):
         chances, together = (

@@ -103,7 +103,7 @@ def test_a_view_s_similarities_are_those_of_plain_tables(view, monkeypatch):
     monkeypatch.setattr(counting, "SHARD", 700)
     texts, number = invented_texts([5, 5, 4], words=40)[0], FUSED_VIEWS.index(view)
     comparison = compared(texts)
-    cosines, overlaps, halves, presences = comparison.views[number].compare(*np.triu_indices(len(texts), 1))
+    cosines, overlaps, halves = comparison.views[number].compare(*np.triu_indices(len(texts), 1))
 
     grams = counted(texts, view)
     vocabulary = list({gram for own in grams for gram in own})
@@ -111,11 +111,9 @@ def test_a_view_s_similarities_are_those_of_plain_tables(view, monkeypatch):
     has = counts > 0
     rarity = np.log((len(texts) + 1) / (has.sum(0) + 0.5) + 1)
     totals, recurs = counts.sum(1, keepdims=True) + 1, has.sum(0) > 1
-    roots, used = np.sqrt(counts / totals)[:, recurs], unit(has[:, recurs] * 1.0)
+    roots = np.sqrt(counts / totals)[:, recurs]
     delta = unit((roots - roots.mean(0)) / np.sqrt(roots.var(0) + np.mean(1 / totals) / 8))
     assert cosines == pytest.approx(condense(delta @ delta.T), abs=0.01)
-    centred = unit(used - used.mean(0))
-    assert presences == pytest.approx(condense(centred @ centred.T), abs=0.01)
 
     worth = rarity**2 * (has.sum(0) > 1)
     shared, expected = condense(has * worth @ has.T), condense(np.outer(has.sum(1) + 3, has.sum(1) + 3))
@@ -179,7 +177,7 @@ def test_an_ample_search_finds_the_true_nearest(group_size, monkeypatch):
     products = pooled[:, :-1] * index.weights @ pooled[:, :-1].T
     scores = products / np.sqrt(products.diagonal() + 1 + 2 * products.diagonal().mean() / group_size)
     np.fill_diagonal(scores, 0)
-    groups, found = search.nearest(index, labels, 2, Run())
+    groups, found, _ = search.nearest(index, labels, 2, Run())
     assert found[np.diff(groups, prepend=-1) > 0].tolist() == scores.argmax(1).tolist()
 
 

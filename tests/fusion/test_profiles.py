@@ -69,7 +69,7 @@ def by_habit(writer, seed, words=400):
 
 def mean_ratio(weights, texts):
     halves, pairs = profile.count_profiles(tokenise(texts)), np.triu_indices(len(texts), 1)
-    return profiles.Profiles(weights, halves, len(texts), *pairs).pair_inputs(*pairs)[0].mean()
+    return profiles.Profiles(weights, halves, len(texts), *pairs).pair_inputs(*pairs)[-1].mean()
 
 
 def test_the_shipped_encoder_tells_one_writer_from_strangers_with_no_others_to_go_by(data):

@@ -8,13 +8,15 @@ from invented import invented_texts, write_texts
 from sklearn.metrics import adjusted_rand_score
 
 import samehand
+from samehand.core.constraints import Constraints
 from samehand.core.knowledge import EXPECTATIONS
 from samehand.corpus import ReadOptions
 from samehand.partition import Request
 from samehand.runtime.intrinsics import LANES
 from samehand.runtime.run import Run
-from samehand.scoring.fusion import candidates, inference, network
-from samehand.scoring.fusion.comparison import Comparison
+from samehand.scoring.fusion import candidates, inference, network, terms
+from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERM_OF_TEXT_INPUT, Comparison
+from samehand.scoring.fusion.counting import count_texts
 from samehand.scoring.fusion.graph import Graph
 from samehand.scoring.fusion.model import format_model, load_model
 from samehand.training import disguises, examples
@@ -74,11 +76,12 @@ def test_the_network_gives_the_same_in_training_as_in_use(drawn, tiles):
 
     def log_odds(w, graph, table):
         texts = network.encode_texts(w, graph, table("text inputs"))
-        terms, states = network.encode_pairs(w, table("pair inputs"), sum(graph.ends(texts, slice(None))))
+        weighed = terms.weigh(w, table("pair inputs"), table("settings"))
+        states = network.encode_pairs(w, table("pair inputs"), weighed, sum(graph.ends(texts, slice(None))))
         told = network.Told(0, table("told pairs"), table("told texts"))
-        return network.infer(w, graph, texts, states, terms.sum(1)[:, None], told).log_odds[-1]
+        return network.infer(w, graph, texts, states, weighed.sum(1)[:, None], told).log_odds[-1]
 
-    tables = {name: batch[name].float() for name in ("told pairs", "told texts")}
+    tables = {name: batch[name].float() for name in ("told pairs", "told texts", "settings")}
     tables["pair inputs"] = batch["pair inputs"] / examples.STEPS_PER_UNIT
     tables["text inputs"] = torch.nn.functional.pad(batch["text inputs"].float(), (0, 1))
     together = log_odds({k: torch.tensor(v) for k, v in weights.items()}, batches.Graph(batch), tables.get)
@@ -88,29 +91,62 @@ def test_the_network_gives_the_same_in_training_as_in_use(drawn, tiles):
     np.testing.assert_allclose(together[:pairs], alone, atol=0.01)
 
 
+def believed(weights):
+    """The log-odds for some new texts' pairs, and which of those are true."""
+    texts, authors = invented_texts([4] * 5, words=50, seed=1)
+    comparison = Comparison(count_texts(texts, 9999, Run()), 20, weights, Run())
+    found = inference.encode(weights, comparison, True, Run())
+    same = np.equal(*(np.array(authors)[end] for end in candidates.as_pairs(found.keys)))
+    return inference.infer(weights, found, Request(Constraints.close(authors))).log_odds, same
+
+
 @needs_torch
-@pytest.mark.parametrize("taught", [False, True])
-def test_descent_from_nothing_learns_to_tell_writers_apart(drawn, monkeypatch, taught):
-    from samehand.core.constraints import Constraints
-    from samehand.scoring.fusion.counting import count_texts
+def test_descent_from_nothing_learns_to_tell_writers_apart(drawn, monkeypatch):
     from samehand.training import descent, shapes
 
     monkeypatch.setattr(shapes, "LARGEST_DOUBLING", 4)
     monkeypatch.setattr(descent, "PAIRS_IN_BATCH", 300)
     small = [example for example in drawn if len(example.authors) <= 32]
-    teachers = [load_model(None)] * taught
-    if taught:  # the labels then say nothing, so only the teacher can have taught it
-        rng = np.random.default_rng(0)
-        small = [example._replace(authors=rng.permutation(example.authors)) for example in small]
     start = {**load_model(None), **descent.first_weights(0)}  # with the shipped encoder of profiles
-    weights = descent.descend(start, small, [], 25, 0, 0, rate=0.02, teachers=teachers)
-    texts, authors = invented_texts([4] * 5, words=50, seed=1)
-    found = inference.encode(
-        weights, Comparison(count_texts(texts, 9999, Run()), 20, weights, Run()), True, Run()
-    )
-    log_odds = inference.infer(weights, found, Request(Constraints.close(authors))).log_odds
-    same = np.equal(*(np.array(authors)[end] for end in candidates.as_pairs(found.keys)))
+    start["weights"] = np.zeros_like(start["weights"])
+    log_odds, same = believed(descent.descend(start, small, [], 25, 0, 0, 0.02, [load_model(None)]))
     assert np.mean(log_odds[same][:, None] > log_odds[~same]) > 0.9
+
+
+@needs_torch
+def test_a_pupil_takes_from_its_teacher_how_many_pairs_are_true(drawn, monkeypatch):
+    from samehand.training import descent
+
+    monkeypatch.setattr(descent, "PAIRS_IN_BATCH", 300)
+    small, shipped = [example for example in drawn if len(example.authors) <= 32], load_model(None)
+    shares = []
+    for bias in (-30, 30):
+        teacher = {**shipped, "odds 3": np.vstack([shipped["odds 3"][:-1], np.float32([bias])])}
+        log_odds, _ = believed(descent.descend(shipped, small, [], 25, 0, 0, 0.02, [teacher]))
+        shares.append(np.mean(log_odds > 0))
+    assert shares[0] < 0.2 and shares[1] > 0.5
+
+
+@needs_torch
+def test_the_terms_weights_are_the_log_odds_that_the_pairs_were_drawn_with(monkeypatch):
+    """Whatever share of each problem's pairs is true."""
+    from samehand.training import ranking
+
+    for name in ("VIEW_GAIN", "SHARE_WITHOUT_TOPIC", "WEIGHT_DECAY"):
+        monkeypatch.setattr(ranking, name, 0)
+    rng, (first, second) = np.random.default_rng(0), np.triu_indices(30, 1)
+    texts, problems = np.zeros((30, len(TERM_OF_TEXT_INPUT))), []
+    for count in rng.integers(2, 12, 300):
+        authors, inputs = rng.integers(0, count, 30), np.zeros((len(first), len(TERM_OF_PAIR_INPUT)))
+        # Normal curves with unit variance, whose means are d apart, have a log-ratio with slope d.
+        means = np.outer(authors[first] == authors[second], [0.6, 0, -0.3]) + rng.normal()
+        inputs[:, :3] = examples.STEPS_PER_UNIT * rng.normal(means)
+        keys, traits = candidates.as_keys(first, second), ("", "work", "")
+        problems.append(
+            examples.Example(keys, inputs.astype(np.int8), texts, authors, None, None, ("",), traits)
+        )
+    fitted = terms.settings(texts, first[:1], second[:1], True) @ ranking.fit_terms(problems, 300)
+    assert fitted[0, :3] == pytest.approx([0.6, 0, -0.3], abs=0.08)
 
 
 @needs_torch

@@ -44,9 +44,11 @@ def test_one_text_more_than_all_pairs_allow_changes_little(crowd):
 
 def test_the_only_pooled_texts_are_not_paired_with_all_the_others(crowd):
     texts, run = crowd[0], Run(jobs=1)
-    views = Comparison(count_texts(texts, 1000, run), len(texts), model.load_model(None), run).views
-    labels = np.r_[0, np.arange(len(texts) - 1)]
-    keys = candidates.propose(search.build_index(views, True), labels, 1, 1, run)
+    weights, labels = model.load_model(None), np.r_[0, np.arange(len(texts) - 1)]
+    comparison = Comparison(count_texts(texts, 1000, run), len(texts), weights, run)
+    index = search.build_index(comparison.views, True)
+    together = candidates.bring_together(weights, comparison, index, labels, 1, 1, run)
+    keys = candidates.propose(labels, *together, 1, 1)
     assert 10 < np.bincount(np.concatenate(candidates.as_pairs(keys))).max() < 300 < len(texts) / 2
 
 
@@ -140,11 +142,11 @@ def test_too_little_memory_shortens_the_texts_and_then_refuses(crowd):
 def test_an_interrupted_run_repeats_no_finished_search(crowd, result, tmp_path, monkeypatch):
     seen, propose = [], candidates.propose
 
-    def interrupting(index, labels, search, *rest):
+    def interrupting(labels, one, other, search, *rest):
         seen.append(search)
         if len(seen) == 3:
             raise KeyboardInterrupt
-        return propose(index, labels, search, *rest)
+        return propose(labels, one, other, search, *rest)
 
     monkeypatch.setattr(candidates, "propose", interrupting)
     with pytest.raises(KeyboardInterrupt):

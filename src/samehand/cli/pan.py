@@ -26,7 +26,7 @@ def pan(
     from samehand.core.knowledge import Knowledge, as_expectation
     from samehand.corpus import ReadOptions
     from samehand.corpus.pan import format_clustering, format_ranking, list_problems
-    from samehand.pipeline.methods import parse_method
+    from samehand.pipeline.methods import caution_for_f, parse_method
     from samehand.pipeline.steps import analyse
     from samehand.runtime.files import check_writable, discard_work, write_folder
 
@@ -34,7 +34,7 @@ def pan(
         seed=seed, jobs=jobs, model=model, controls=controls, scheduler=scheduler, output=output, quiet=quiet
     )
     knowledge = Knowledge(authors, expect=as_expectation(expect))
-    chosen = parse_method(method, for_f=bool(knowledge.expect))
+    chosen = parse_method(method, caution=caution_for_f(knowledge.expect))
     problems = list_problems(dataset)
     check_writable(
         output, [f"{p.folder}/{name}.json" for p in problems for name in ("clustering", "ranking")]

@@ -15,9 +15,6 @@ TermKind = Literal["style", "topic", "collection", "answers"]
 
 LOWEST_LOG_ODDS = -80  # the exponential of a little more overflows a 32-bit float
 STEADY_SHARE = 2 / 3  # the best on held-out attributions and accounts, though a half is near
-# Pairs are not independent: where one author and all strangers are equally likely, all pairs are true or none
-# is. So there are scenarios, each of which moves all the log-odds by one of these.
-SHIFTS = (-9, -6, -4, -3, -2, -1, -0.5, 0, 0.5, 1, 2, 3, 4, 6, 9)
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,7 @@ class Evidence:
     alone: Floats | None = None  # for each text, the probability that its author wrote no other
     author_counts: Floats | None = None  # the probability of 1, 2, 3... authors
     shapes: Floats | None = None  # the probability of each of the shapes that can be expected
-    scenarios: Floats | None = None  # the probability of each of the `SHIFTS`
+    scenarios: Floats | None = None  # the probability of each of `scenarios.SHIFTS`
     ensemble: tuple[Floats, ...] = ()  # the vectors of each of several runs, for a consensus of groupings
     affinity: Affinity | None = None
     per_text: Mapping[str, Array] = field(default_factory=dict)  # tables for the user, a row for each text

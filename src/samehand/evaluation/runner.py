@@ -19,7 +19,7 @@ from samehand.core.knowledge import Knowledge
 from samehand.corpus import ReadOptions
 from samehand.corpus.pan import Problem, list_problems
 from samehand.evaluation.trials import Case, Oracle, Plan, Trial, can_ask
-from samehand.pipeline.methods import Method, parse_method
+from samehand.pipeline.methods import Method, caution_for_f, parse_method
 from samehand.pipeline.steps import analyse
 from samehand.runtime.run import Progress, Run, single_threaded_blas
 from samehand.scoring import Scorer
@@ -53,7 +53,7 @@ def run_benchmark(
     dataset: Path, names: Sequence[str], plan: Plan, run: Run, reading: ReadOptions | None = None
 ) -> Outcome:
     methods = {
-        name: parse_method(name, for_f=bool(plan.expect))
+        name: parse_method(name, caution=caution_for_f(plan.expect))
         for name in [*names, *([CONTROL] if plan.reveal else [])]
     }
     for resource in ("model", "controls"):

@@ -3,30 +3,32 @@
 import numpy as np
 
 from samehand.core.arrays import Array, Floats, Ints
-from samehand.core.evidence import SHIFTS, logit, sigmoid
+from samehand.core.evidence import logit, sigmoid
+from samehand.core.scenarios import SHIFTS, unshifted
 from samehand.partition.linkage import Tree
 
-STEEPNESS = 4  # of the price: a whole class taken for one person is worse than a few strays, text for text
+STEEPNESS = 10  # of the price: a whole class taken for one person is worse than a few strays, text for text
 LEAST_SCENARIO = 0.002  # a less likely one is not worth its time
 
 
-def best_count(tree: Tree, sizes: Ints, scenarios: Floats | None, caution: float) -> int:
+def best_count(tree: Tree, sizes: Ints, scenarios: Floats | None, caution: float, least: float = 1) -> int:
     """The number of groups to cut into. `sizes` are the texts in each of the tree's items.
 
-    Without `scenarios`, the pairs are taken as independent.
+    Without `scenarios`, the pairs are taken as independent. Each author has at `least` so many texts.
     """
     log_odds, ordered = logit(tree.heights.clip(1e-12, 1 - 1e-9)), sizes[tree.order].astype(float)
+    log_odds = log_odds if scenarios is None else unshifted(log_odds, scenarios)
     weighted = [(0, 1)] if scenarios is None else zip(SHIFTS, scenarios, strict=True)
     gains = np.zeros(len(sizes))
     for shift, weight in weighted:
         if weight > LEAST_SCENARIO:
-            f, doubt = expected_scores(tree.spans, ordered, sigmoid(log_odds + shift))
+            f, doubt = expected_scores(tree.spans, ordered, sigmoid(log_odds + shift), least)
             gains += weight * (f - caution * doubt * (1 + STEEPNESS * doubt))
     allowed = 1 + np.count_nonzero(np.isfinite(tree.heights))
     return len(sizes) - int(np.argmax(gains[:allowed]))
 
 
-def expected_scores(spans: Ints, sizes: Floats, chances: Floats) -> tuple[Floats, Floats]:
+def expected_scores(spans: Ints, sizes: Floats, chances: Floats, least: float = 1) -> tuple[Floats, Floats]:
     """After 0, 1, 2... merges: F, and the share of texts wrongly grouped.
 
     Items are in the tree's order, and a pair has the chance of the merge that joins it.
@@ -39,7 +41,7 @@ def expected_scores(spans: Ints, sizes: Floats, chances: Floats) -> tuple[Floats
     before = sums(sizes)
     left, right = (before[middle] - before[start]) * chances, (before[stop] - before[middle]) * chances
     steps = np.bincount(np.r_[start, middle, stop], np.r_[right, left - right, -left], len(sizes) + 1)
-    shares = sizes / (sizes + np.cumsum(steps)[:-1])  # of its author's texts, for each item
+    shares = sizes / (sizes + np.cumsum(steps)[:-1]).clip(least)  # of its author's texts, for each item
 
     def true_pairs(weights: Floats) -> tuple[Floats, Floats]:
         """Running sums of those inside the items and across them, each counted by its first text's weight."""

@@ -26,7 +26,7 @@ SET_APART = 0.2  # where one author is expected, parting a text accuses someone:
 
 @dataclass(frozen=True)
 class Posterior(Partitioner):
-    caution: float = setting(0.1, "The price, in F, of a wrongly grouped text. 0 cuts for F alone.", least=0)
+    caution: float = setting(0.07, "The price, in F, of a wrongly grouped text. 0 cuts for F alone.", least=0)
 
     needs = "probabilities"
     takes_constraints = True
@@ -47,18 +47,19 @@ class Posterior(Partitioner):
         fewest = 1 + int(np.isinf(tree.heights).sum()) if constraints.separates else 1
         belief = _possible_counts(evidence.author_counts, request, settled)
         scenarios = evidence.scenarios if is_whole else None  # a shift would raise the merges left out too
-        count = request.authors or best_count(tree, sizes, scenarios, self.caution)
+        # A search misses many true pairs, so the listed ones alone would make the recall seem far too high.
+        usual = 1 if is_whole or belief is None else evidence.size / _quantile(belief, 0.5)
+        count = request.authors or best_count(tree, sizes, scenarios, self.caution, usual)
         if request.expect == "one" and not request.authors:
             count = min(count, 1 + int(np.count_nonzero(tree.heights < SET_APART)))
         labels = tree.cut(count) if count >= fewest else _fewer(tree, fewest, count, evidence, constraints)
         author_range = None if belief is None else shortest_range(belief)
-        if author_range and evidence.pairs is not None:
-            # Among so many, a text with no likely match may be a miss, but may as well be a stranger's.
+        if belief is not None and author_range and evidence.pairs is not None:
+            # Among so many, the shortest range would start at 1 however unlikely that is, as small counts lie
+            # close together. And a text with no likely match may be a miss, but may as well be a stranger's.
+            low = _quantile(belief, (1 - RANGE_LEVEL) / 2)
             safest = len(sizes) - int(np.count_nonzero(tree.heights >= 0.5))
-            author_range = (
-                author_range[0],
-                max(author_range[1], int(labels.max()) + 1, request.authors or safest),
-            )
+            author_range = low, max(author_range[1], int(labels.max()) + 1, request.authors or safest)
         return Grouping(
             labels=labels[blocks],
             scores=None if scores is evidence.scores else scores,
@@ -124,6 +125,10 @@ def _fewer(tree: Tree, fewest: int, count: int, evidence: Evidence, constraints:
             costs, (blocks[near[to]], ranks[far[to]]), evidence.scores[to] / sizes[labels[far[to]]]
         )
     return renumber(place_blocks(costs, constraints))
+
+
+def _quantile(belief: Floats, level: float) -> int:
+    return 1 + int(np.searchsorted(np.cumsum(belief), level))
 
 
 def shortest_range(belief: Floats, level: float = RANGE_LEVEL) -> tuple[int, int]:

@@ -86,12 +86,14 @@ class Method:
         return {settings.spell(name): value for name, value in values.items()}
 
 
-def parse_method(text: str, *, for_f: bool = False) -> Method:
-    """The method that `NAME[:KEY=VALUE,...]` describes.
+def caution_for_f(expect: str | None) -> float:
+    """For a contest that B-cubed F decides. Where its shape is unknown, a cut with no caution at all is a
+    gamble between one group and none, which lowers F."""
+    return 0 if expect else 0.04
 
-    `for_f` is for a contest that B-cubed F decides, and whose shape is known. Where it is not, a cut for F
-    alone is a gamble between one group and none.
-    """
+
+def parse_method(text: str, *, caution: float | None = None) -> Method:
+    """The method that `NAME[:KEY=VALUE,...]` describes. `caution` replaces that setting's default."""
     name, _, rest = str(text).partition(":")
     options = {}
     for option in filter(None, rest.split(",")):
@@ -100,8 +102,8 @@ def parse_method(text: str, *, for_f: bool = False) -> Method:
             raise SamehandError(f"'{option}' in the method '{text}' needs a value, as in {option}=VALUE.")
         options[key.strip()] = value.strip()
     method = build_method(name.strip(), options)
-    if for_f and "caution" in method.settings:
-        return build_method(method.name, {"caution": "0"} | options)
+    if caution is not None and "caution" in method.settings:
+        return build_method(method.name, {"caution": str(caution)} | options)
     return method
 
 

@@ -12,7 +12,7 @@ from torch import Tensor
 from samehand.core.arrays import Array, Floats
 from samehand.core.knowledge import EXPECTATIONS
 from samehand.partition import Request
-from samehand.scoring.fusion import candidates, graph, inference
+from samehand.scoring.fusion import candidates, graph, inference, terms
 from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS
 from samehand.training.examples import Example
 
@@ -33,11 +33,13 @@ def collate(examples: Sequence[Example], weights: Sequence[float], prior: Floats
         told = inference.tell(request, first, second, inference.prior_log_odds(prior, size, expect))
         place += -place % tile if place % tile + size > tile else 0
         shape = EXPECTATIONS.index(example.shape) if example.shape else -1
+        topic = rng.random() >= SHARE_WITHOUT_TOPIC
         rows.append(
             {
                 "first": first + start,
                 "second": second + start,
                 "pair inputs": example.pair_inputs,
+                "settings": terms.settings(example.text_inputs, first, second, topic),
                 "told pairs": told.pairs,
                 "same": authors[first] == authors[second],
                 "text inputs": example.text_inputs,
@@ -47,7 +49,7 @@ def collate(examples: Sequence[Example], weights: Sequence[float], prior: Floats
                 "place": place + np.arange(size),
                 "start": [start],
                 "facts": np.array([[told.prior.item(), size, count, shape, weight]], np.float32),
-                "without topic": [rng.random() < SHARE_WITHOUT_TOPIC],
+                "without topic": [not topic],
             }
         )
         start, place = start + size, place + size

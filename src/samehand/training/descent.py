@@ -3,7 +3,7 @@
 import logging
 import random
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, cycle
 
@@ -14,11 +14,11 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from samehand.core.arrays import Floats
 from samehand.core.knowledge import EXPECTATIONS, SHAPE_PRIOR
-from samehand.scoring.fusion import network, profiles
-from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERMS
+from samehand.scoring.fusion import network
+from samehand.scoring.fusion.comparison import RELATIVE, TERM_OF_PAIR_INPUT, TERMS
 from samehand.scoring.fusion.layers import Weights
 from samehand.training.batches import collate
-from samehand.training.examples import Example
+from samehand.training.examples import Example, rarity
 from samehand.training.loss import loss
 from samehand.training.shapes import prior_table
 from samehand.training.soap import Soap
@@ -26,23 +26,21 @@ from samehand.training.soap import Soap
 LEARNING_RATE, WEIGHT_DECAY = 2.5e-3, 0.2
 PAIRS_IN_BATCH = 3000
 USUAL_SIZE = 32  # texts. Larger problems, which cost far more, are visited less often
-BOOKS = 3.5  # their weight: they are dear to draw, and so easy that they add little to the loss
 SHARE_SEARCHED = 0.5  # of the steps
-FIXED = ("prior", "term of input", "meaning", *profiles.LAYERS)
 MEANING = 0.15  # the weight of an encoder's likeness in fusion-neural. A guess: `train --encoder` fits it
 
 
 def first_weights(seed: int) -> dict[str, Floats]:
     rng, weights = np.random.default_rng(seed), {}
     for name, (inputs, outputs) in network.LAYERS.items():
-        is_last = name in ("weights", "told texts") or "out" in name or "odds" in name
+        is_last = name == "told texts" or "out" in name or "odds" in name
         layer = rng.normal(0, (0.3 if is_last else 1) / np.sqrt(inputs), (inputs + 1, outputs))
         layer[-1] = 0
-        weights[name] = (layer * (0.05 if name == "weights" else 1)).astype(np.float32)
+        weights[name] = layer.astype(np.float32)
     return weights | {
         "meaning": np.full((1, 1), MEANING, np.float32),
         "prior": prior_table(),
-        "term of input": np.eye(len(TERMS), dtype=np.float32)[TERM_OF_PAIR_INPUT],
+        "term of input": np.eye(len(TERMS), dtype=np.float32)[TERM_OF_PAIR_INPUT[RELATIVE]],
     }
 
 
@@ -59,13 +57,14 @@ def descend(
 ) -> dict[str, Floats]:
     """The weights after so many more steps, on a GPU if there is one.
 
-    On the small problems the `teachers`, in turn, stand in for the truth. Given `rows`, only those change.
+    On the small problems the `teachers`, in turn, say how many pairs are true. Without them the
+    terms' weights stay as they are. Given `rows`, only those change.
     """
     device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.manual_seed(seed)
     torch.set_flush_denormal(True)  # they slow a CPU down
     fixed = {name: torch.tensor(table, device=device) for name, table in weights.items()}
-    rows = rows or {name: slice(None) for name in weights if name not in FIXED}
+    rows = rows or {name: slice(None) for name in (*network.LAYERS, *(["weights"] if teachers else []))}
     free = [fixed[name][part].clone().requires_grad_() for name, part in rows.items()]
 
     def current() -> dict[str, Tensor]:
@@ -74,7 +73,7 @@ def descend(
             w[name][part] = table
         return w
 
-    optimiser = Soap(free)
+    optimiser, decay = Soap(free), WEIGHT_DECAY / (2 if teachers else 1)
     turns = cycle([{name: torch.tensor(x, device=device) for name, x in own.items()} for own in teachers])
     batches = _Batches(small, searched, weights["prior"], seed)
     loader = DataLoader(batches, batch_size=None, num_workers=loaders, pin_memory=device == "cuda")
@@ -84,7 +83,7 @@ def descend(
         is_small = batch["tiles"] > 0  # searched problems are not tiled
         (cost := loss(current(), batch, next(turns, None) if is_small else None)).backward()
         torch.nn.utils.clip_grad_norm_(free, 0.5)
-        optimiser.step(rate * min((step + 1) / 50, 1, 1.3 * (1 - step / steps)), WEIGHT_DECAY)
+        optimiser.step(rate * min((step + 1) / 50, 1, 1.3 * (1 - step / steps)), decay)
         recent.append(cost.detach())
         if len(recent) == 500:
             mean, recent = torch.stack(recent).mean().item(), []
@@ -92,15 +91,6 @@ def descend(
                 f"Step {step + 1}: loss {mean:.4f}, {time.monotonic() - began:.0f} s"
             )
     return {name: table.detach().cpu().numpy() for name, table in current().items()}
-
-
-def rarity(examples: Sequence[Example]) -> Floats:
-    """Weights that lift the corpora and the lengths that can fill few problems."""
-    traits = [(example.sources[0].partition("/")[0], example.traits[2]) for example in examples]
-    sources, lengths = map(Counter, zip(*traits, strict=True))
-    least = len(examples) / 20
-    weights = [sources[source] ** -0.25 * max(lengths[own], least) ** -0.5 for source, own in traits]
-    return np.array(weights) * [BOOKS if example.traits[1] == "book" else 1 for example in examples]
 
 
 def balance(examples: Sequence[Example], start: Floats) -> Floats:

@@ -1,6 +1,8 @@
 """Problems as the network sees them: its inputs, what the user is imagined to have said, and the truth."""
 
 import random
+from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -26,6 +28,8 @@ MOST_PASSERS_BY = 600  # no corpus has authors to spare for more
 LARGE_SHAPES = (1, 1, 3, 1)  # among so many texts the shape is plain, and large groups take the most learning
 SHARE_SIGNED, SHARE_ANSWERED = 0.2, 0.12
 SHARE_ONE_SIDED = 0.2  # of the lists of answers in the last stage
+# Books are dear to draw, and so easy that they add little to the loss. Parts show when a subject does tell.
+UNIT_WEIGHTS = {"book": 3.5, "part": 1.5}
 
 
 class Example(NamedTuple):
@@ -94,6 +98,15 @@ def _forum(size: int, rng: random.Random) -> list[int]:
     return deal(size - once, partial(rng.randint, rng.randint(4, 14), 20)) + [1] * once
 
 
+def rarity(examples: Sequence[Example]) -> Floats:
+    """Weights that lift the corpora and the lengths that can fill few problems."""
+    traits = [(example.sources[0].partition("/")[0], example.traits[2]) for example in examples]
+    sources, lengths = map(Counter, zip(*traits, strict=True))
+    least = len(examples) / 20
+    weights = [sources[source] ** -0.25 * max(lengths[own], least) ** -0.5 for source, own in traits]
+    return np.array(weights) * [UNIT_WEIGHTS.get(example.traits[1], 1) for example in examples]
+
+
 def compare(problem: Problem, w: Weights, run: Run) -> Comparison:
     return Comparison(count_texts(problem.texts, 3 * BOOK_LENGTHS[1], run), len(problem.authors), w, run)
 
@@ -141,25 +154,28 @@ def _some_signed(sizes: list[int], rng: random.Random) -> list[int]:
 
 
 def with_answers(example: Example, rng: random.Random) -> Example:
-    """As it is if some texts are signed or answered already."""
+    """With more answers than other problems have. As it is if some texts are signed or answered already."""
     if example.constraints or example.shape is None:
         return example
-    return example._replace(
-        constraints=_answers(example.authors, example.keys, example.pair_inputs, rng, SHARE_ONE_SIDED)
-    )
+    most = 2 + min(0.35 * len(example.keys), 4 * len(example.authors))
+    count = int(rng.choice((log_uniform(1, most, rng), rng.uniform(1, most))))
+    answers = _answers(example.authors, example.keys, example.pair_inputs, count, rng, SHARE_ONE_SIDED)
+    return example._replace(constraints=answers)
 
 
 def _constraints(authors: Ints, signed: Ints, keys: Ints, inputs: Array, rng: random.Random) -> Constraints:
     own = [np.flatnonzero(authors == author)[:count].tolist() for author, count in enumerate(signed) if count]
     if not own and rng.random() < SHARE_ANSWERED:
-        return _answers(authors, keys, inputs, rng, 0)
+        count = int(log_uniform(1, 2 + min(0.25 * len(keys), 3 * len(authors)), rng))
+        return _answers(authors, keys, inputs, count, rng, 0)
     same = [(texts[0], text) for texts in own for text in texts[1:]]
     return Constraints.close(range(len(authors)), same, [], [texts[0] for texts in own])
 
 
-def _answers(authors: Ints, keys: Ints, inputs: Array, rng: random.Random, one_sided: float) -> Constraints:
+def _answers(
+    authors: Ints, keys: Ints, inputs: Array, count: int, rng: random.Random, one_sided: float
+) -> Constraints:
     """People answer about pairs at random, or about those that look alike. A share list only what is true."""
-    count = int(log_uniform(1, 2 + min(0.25 * len(keys), 3 * len(authors)), rng))
     likeness = inputs[:, :12].mean(axis=1)
     noise = np.random.default_rng(rng.getrandbits(32)).normal(size=len(keys))
     order = np.argsort(-likeness / (likeness.std() + 1e-3) * rng.choice((0, 0, 1, 3)) + noise)

@@ -21,8 +21,8 @@ from samehand.training.examples import Example, draw_example, draw_searched, wit
 from samehand.training.problems import Library, Pool
 
 PROBLEMS, STEPS = 16_000, 1500  # with more steps it fits its corpora better, and others worse
-TEACHERS = 3
-FIRST_SIZE = 40  # texts. Such problems are so cheap that a step sees twice as many
+TEACHERS = 2
+FIRST_SIZE, SECOND_SIZE = 40, 130  # texts. The first steps leave out larger problems, which cost far more
 
 
 class Stage(NamedTuple):
@@ -34,7 +34,7 @@ class Stage(NamedTuple):
     rate: float
 
 
-LARGE_STAGES = (Stage(4000, 50, 1500, 2.5e-3), Stage(12_000, 50, 1100, 2e-3))
+LARGE_STAGES = (Stage(4000, 50, 1400, 2e-3), Stage(20_000, 50, 1100, 1.6e-3))
 
 _task: Callable[[int], list[Example]]  # forked workers inherit it, and with it all the texts
 
@@ -72,26 +72,26 @@ def fit(
     stages: Sequence[Stage],
     jobs: int,
 ) -> Weights:
-    """The large stages are so long that the network would learn its corpora by heart from the small problems.
-    So there it follows a few networks that stopped early, and sees the truth only of the large ones."""
+    """With many steps a network learns its corpora by heart, and misjudges how many authors others have.
+    So on the small problems it takes that from teachers, which stopped early."""
     from samehand.training.descent import descend
+    from samehand.training.ranking import fit_terms
 
-    loaders = min(jobs - 1, 3)
-    teachers = [
-        fit_teacher(encoder, small, steps, seed, loaders) for seed in range(TEACHERS if stages else 1)
-    ]
-    weights = teachers[0]
+    loaders, fixed = min(jobs - 1, 3), {**encoder, "weights": fit_terms(small, steps * 2 // 5)}
+    teachers = [fit_teacher(fixed, small, steps, seed, loaders) for seed in range(TEACHERS)]
+    cheap = [example for example in small if len(example.authors) <= SECOND_SIZE]
+    weights = descend(teachers[0], cheap, [], steps * 3 // 5, TEACHERS, loaders, 2e-3, teachers)
     for stage in stages:
         searched = draw(partial(_draw_large, library, weights, stage), large_sizes(stage), jobs)
         weights = descend(weights, small, searched, stage.steps, stage.largest, loaders, stage.rate, teachers)
     return fit_answers(weights, small, steps, loaders)
 
 
-def fit_teacher(encoder: Weights, small: Sequence[Example], steps: int, seed: int, loaders: int) -> Weights:
+def fit_teacher(fixed: Weights, small: Sequence[Example], steps: int, seed: int, loaders: int) -> Weights:
     from samehand.training.descent import descend, first_weights
 
     smallest = [example for example in small if len(example.authors) <= FIRST_SIZE]
-    weights = descend({**first_weights(seed), **encoder}, smallest, [], steps * 2 // 3, seed, loaders)
+    weights = descend({**first_weights(seed), **fixed}, smallest, [], steps * 2 // 3, seed, loaders)
     return descend(weights, small, [], steps // 5, seed, loaders, rate=1.5e-3)
 
 
@@ -101,7 +101,7 @@ def fit_answers(weights: Weights, small: Sequence[Example], steps: int, loaders:
 
     rng = random.Random(0)
     answered = [with_answers(example, rng) for example in small if len(example.authors) <= FIRST_SIZE]
-    return descend(weights, answered, [], steps // 3, 0, loaders, rate=5e-3, rows=ANSWER_ROWS)
+    return descend(weights, answered, [], steps * 2 // 3, 0, loaders, rate=8e-3, rows=ANSWER_ROWS)
 
 
 def _draw_large(library: Library, weights: Weights, stage: Stage, size: int) -> list[Example]:

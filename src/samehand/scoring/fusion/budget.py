@@ -17,7 +17,7 @@ MOST_REFERENCE = 200  # texts; more would add time and little else
 MEBIBYTE = 1 << 20
 BASE_BYTES = 250 * MEBIBYTE
 TEXT_BYTES, CHARACTER_BYTES = 13_000, 6
-TEXT_SECONDS, CHARACTER_SECONDS = 1e-3, 4e-7  # of one core
+TEXT_SECONDS, CHARACTER_SECONDS = 6e-4, 3e-7  # of one core
 CACHED_TEXTS, SLOWING = 25_000, 0.2  # among more texts each takes longer, by this power of their number
 WORTH_ANNOUNCING = 2000  # texts
 

@@ -9,14 +9,18 @@ from samehand.core.arrays import Array, Floats, Ints, sorted_ranks
 from samehand.core.constraints import Constraints
 from samehand.partition.linkage import link_blocks
 from samehand.runtime.run import Run
-from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS
+from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS, Comparison
+from samehand.scoring.fusion.layers import Weights
 from samehand.scoring.fusion.search import Index, nearest
+from samehand.scoring.fusion.sifting import merits
 
 SEARCHES = 4  # one among the texts, and the rest among the groups found so far
-NEAREST_TEXTS, NEAREST_GROUPS = 10, 4
-PAIRS_BETWEEN = 6  # drawn between two groups that a search brings together
+FOUND = 14  # by a search, for each text or group
+NEAREST_TEXTS, NEAREST_GROUPS = 7, 1.6  # of those are weighed, on average
+PAIRS_BETWEEN = 6  # drawn between two groups that a search brings together, for each text of the smaller
+MOST_BETWEEN = 4  # texts of the smaller that count for this
 PAIRS_INSIDE = 10  # a group's texts stand in a ring, and each is paired with this many after it
-LIKELY = 0.5  # the mean probability at which texts are pooled for the next search
+LIKELY = 0.4  # the mean probability at which texts are pooled for the next search
 WORTH_KEEPING, BEST_KEPT = 0.05, 3  # a pair stays listed if it is this likely, or among a text's best few
 _STRIDE = 1_000_003  # a prime, so that its multiples visit distinct cells of a table of pairs
 
@@ -34,17 +38,29 @@ def distinct(*parts: Ints) -> Ints:
     return keys[np.diff(keys, prepend=-1) > 0]
 
 
-def propose(index: Index, labels: Ints, search: int, plenty: float, run: Run) -> Ints:
-    """The pairs inside the groups, and some between each group and its nearest."""
+def bring_together(
+    w: Weights, comparison: Comparison, index: Index, labels: Ints, search: int, plenty: float, run: Run
+) -> tuple[Ints, Ints]:
+    """The pairs of groups, or at first of texts, that are worth weighing."""
+    groups, wanted = labels.max() + 1, plenty * (NEAREST_GROUPS if search else NEAREST_TEXTS)
+    one, other, likeness = nearest(index, labels, round(max(FOUND, 1.5 * wanted)), run)
+    merit = merits(w, comparison, labels, one, other, likeness)
+    order = np.lexsort((-merit, one))
+    merit = merit[order] - np.log1p(sorted_ranks(one))  # a text has one author, so its finds are rivals
+    kept = order[np.argsort(-merit, kind="stable")[: round(wanted * max(groups, len(labels) / 8))]]
+    return as_pairs(distinct(as_keys(one[kept], other[kept])))
+
+
+def propose(labels: Ints, one: Ints, other: Ints, search: int, plenty: float) -> Ints:
+    """The pairs inside the groups, and some between each of `one` and its `other`."""
     size, sizes, order = len(labels), np.bincount(labels), np.argsort(labels, kind="stable")
     starts, texts = np.cumsum(sizes) - sizes, np.arange(size)
-    count = NEAREST_GROUPS * plenty**0.5 if search else NEAREST_TEXTS * plenty
-    one, other = as_pairs(distinct(as_keys(*nearest(index, labels, round(count), run))))
     found = [as_keys(texts, (texts + 1) % size)] if not len(one) else []  # so that some pair is listed
-    for step in range(round(PAIRS_BETWEEN * plenty**0.5)):
-        left = sizes[one] * sizes[other] > step
-        one, other = one[left], other[left]
-        cell = (step + search * PAIRS_BETWEEN) * _STRIDE % (sizes[one] * sizes[other])
+    smaller = np.minimum(sizes[one], sizes[other]).clip(max=MOST_BETWEEN)
+    counts = np.minimum(sizes[one] * sizes[other], round(PAIRS_BETWEEN * plenty**0.5) * smaller)
+    for step in range(counts.max(initial=0)):
+        one, other, counts = (column[counts > step] for column in (one, other, counts))
+        cell = (step + search * counts) * _STRIDE % (sizes[one] * sizes[other])
         found.append(
             as_keys(order[starts[one] + cell // sizes[other]], order[starts[other] + cell % sizes[other]])
         )

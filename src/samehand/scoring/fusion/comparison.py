@@ -20,27 +20,31 @@ MOST_FOR_ALL_PAIRS = 300  # texts; among more, a search picks the pairs
 PARTNERS = 4  # what is usual for a text is then judged from twice this many others, taken at random
 PAIRS_AT_ONCE = 3000  # not a power of two, with which the rows of a table would share cache lines
 USUAL_LENGTH, FITTED_LENGTHS = 2000, (40, 100_000)  # characters
-FITTED_SIZE = 12_000  # texts: the most that it was fitted on. Among more, the odds fall in proportion
+FITTED_SIZE = 20_000  # texts: the most that it was fitted on. Among more, the odds fall in proportion
 LARGEST_INPUT = 9.0
 
 TERMS = (*(view.term for view in FUSED_VIEWS), MEASURES_TERM)
-_LEAST_DEVIATIONS = np.array([0.003, 0.03, 0.02, 0.003], np.float32)  # by form: noise must not be blown up
-_PAIR_FORMS, _TEXT_FORMS = 12, 10
-_VIEWS = np.arange(len(FUSED_VIEWS))
-TERM_OF_PAIR_INPUT = np.r_[
-    np.tile(_VIEWS, _PAIR_FORMS), np.full(2 * len(MEASURES) + len(profiles.PAIR_INPUTS), len(_VIEWS))
-]
+_LEAST_DEVIATIONS = np.array([0.003, 0.03, 0.02], np.float32)  # by form: noise must not be blown up
+_TEXT_FORMS = 10
+_VIEWS, _MEASURED = np.arange(len(FUSED_VIEWS)), np.full(len(MEASURES), len(FUSED_VIEWS))
+
+# A pair's inputs. The terms weigh those that are relative to the collection. The network reads those that
+# mean something by themselves: how the pair stands to a reference or to chance, and the absolute ones.
+_TO_OTHER_PAIRS = np.r_[np.tile(_VIEWS, 6), _MEASURED]
+_TO_CHANCE = np.r_[np.tile(_VIEWS, 3), _MEASURED[: profiles.PAIR_INPUTS.count(False)]]
+_ABSOLUTE = np.r_[_MEASURED[: profiles.PAIR_INPUTS.count(True)], np.tile(_VIEWS, 2), _MEASURED]
+TERM_OF_PAIR_INPUT = np.r_[_TO_OTHER_PAIRS, _TO_CHANCE, _ABSOLUTE]
+RELATIVE, DIRECT = slice(-len(_ABSOLUTE)), slice(len(_TO_OTHER_PAIRS), None)
+# A column for each view: its two cosines, less what the pair's texts have with others, as z-scores.
+RELATIVE_COSINES = np.add.outer(np.array([2, 4]) * len(_VIEWS), _VIEWS)
+
 TERM_OF_TEXT_INPUT = np.r_[
     np.tile(_VIEWS, _TEXT_FORMS), np.full(len(MEASURES) + 3 + len(profiles.TEXT_INPUTS), len(_VIEWS))
 ]
-# A column for each view: its two cosines, less what the pair's texts have with others, as z-scores.
-RELATIVE_COSINES = np.add.outer(np.array([2, 5]) * len(_VIEWS), _VIEWS)
+LENGTH, SIZE = _TEXT_FORMS * len(_VIEWS) + len(MEASURES) + np.arange(2)  # among a text's inputs
+
 # The inputs that are not measured against the collection, and so differ by language and genre.
-IS_ABSOLUTE_FOR_PAIR = np.r_[
-    np.repeat(np.arange(_PAIR_FORMS) >= 10, len(_VIEWS)),
-    np.repeat([True, False], len(MEASURES)),
-    profiles.PAIR_INPUTS,
-]
+IS_ABSOLUTE_FOR_PAIR = np.repeat([False, True], [len(_TO_OTHER_PAIRS) + len(_TO_CHANCE), len(_ABSOLUTE)])
 IS_ABSOLUTE_FOR_TEXT = np.r_[
     np.repeat(~np.isin(np.arange(_TEXT_FORMS), (2, 3, 4, 5)), len(_VIEWS)),
     [True] * len(MEASURES),
@@ -89,7 +93,7 @@ class Comparison:
         def of_ends(combine: np.ufunc, values: Floats) -> Floats:
             return np.moveaxis(combine(values.take(first, axis=0), values.take(second, axis=0)), 0, -1)
 
-        z = (forms[:4] - mean) / deviation
+        z = (forms[:3] - mean) / deviation
         relative = z - of_ends(np.add, text_means)
         relative *= of_ends(np.multiply, text_scales)
         unusual: Floats = np.zeros_like(z[::2])
@@ -99,34 +103,35 @@ class Comparison:
         inputs = [
             *_tame(z[::2]),
             *_tame(relative),
-            *unusual,
             _tame(np.maximum(relative[0] - 1, 0)),
-            *forms[[1, 2, 4]],
-            0.7 - np.log1p(gaps * gaps / (2 * self.within)),
             1.5 * (1.1 - gaps / np.sqrt(self.between)),
+            *unusual,
+            forms[1],
             self.profiles.pair_inputs(first, second),
+            *forms[2:],
+            0.7 - np.log1p(gaps * gaps / (2 * self.within)),
         ]
         table = np.concatenate(inputs)
         return table.clip(-LARGEST_INPUT, LARGEST_INPUT, out=table).T
 
     def _forms(self, first: Ints, second: Ints, run: Run) -> Floats:
-        """Shape (5, views, pairs). The third and the last set a pair beside each text's own two halves."""
-        forms = np.empty((5, len(self.views), len(first)), np.float32)
+        """Shape (4, views, pairs). The last two set a pair beside each text's own two halves."""
+        forms = np.empty((4, len(self.views), len(first)), np.float32)
 
         def fill(view: int, _: Run) -> None:
-            forms[:4, view] = self.views[view].compare(first, second)
+            forms[:3, view] = self.views[view].compare(first, second)
 
         run.map(fill, range(len(self.views)))
         one, other = (self.halves.take(end, axis=0).T.copy() for end in (first, second))
         forms[1] = 4 * np.tanh(forms[1] / 4)
-        forms[4] = 3 * np.log((forms[2] + 0.02) / (np.sqrt(one * other) + 0.02))
+        forms[3] = 3 * np.log((forms[2] + 0.02) / (np.sqrt(one * other) + 0.02))
         forms[2] = -4 * np.log((1.01 - forms[2]) / (1.01 - (one + other) / 2))
         return forms
 
     def _describe(self, forms: Floats, first: Ints, second: Ints) -> tuple[Norms, Floats]:
         size, total = self.size, len(self.lengths)
-        mean = forms[:4].mean(axis=2, keepdims=True)
-        deviation = forms[:4].std(axis=2, keepdims=True) + _LEAST_DEVIATIONS[:, None, None]
+        mean = forms[:3].mean(axis=2, keepdims=True)
+        deviation = forms[:3].std(axis=2, keepdims=True) + _LEAST_DEVIATIONS[:, None, None]
         own, mixed = second < size, (first < size) & (second >= size)
 
         def by_text(values: Floats, wanted: Array, doubt: float) -> Floats:
@@ -136,14 +141,14 @@ class Comparison:
             ]
             return sums[1] / (sums[0] + doubt)
 
-        means, squares, references = np.zeros((3, 4, len(self.views), total), np.float32)
+        means, squares, references = np.zeros((3, 3, len(self.views), total), np.float32)
         skews, every = np.zeros_like(mean[0]), np.ones(len(first))
         for form, view in np.ndindex(means.shape[:2]):
             z = _tame((forms[form, view] - mean[form, view]) / deviation[form, view])
             means[form, view], squares[form, view] = by_text(z, every, 2), by_text(z * z - 1, every, 4) + 1
             references[form, view] = by_text(z, mixed, 1e-3) if size < total else 0
             skews[view] += np.mean(z * z * z) * (form == 0)
-        inside = np.stack([form[:, own].mean(axis=1, keepdims=True) for form in forms[2::2]])
+        inside = np.stack([form[:, own].mean(axis=1, keepdims=True) for form in forms[2:]])
         shuffled = np.array([view.shuffled for view in self.views])
         lengths = np.log(self.lengths.clip(*FITTED_LENGTHS) / USUAL_LENGTH)
         inputs = [
@@ -158,7 +163,7 @@ class Comparison:
             np.log(self.between / self.within),
             [
                 lengths,
-                np.full(total, np.log(min(size, FITTED_SIZE) / 20) / 2),
+                np.full(total, size_input(size)),
                 np.full(total, np.log1p(total - size) / 2),
             ],
             self.profiles.text_inputs,
@@ -167,6 +172,10 @@ class Comparison:
         of_texts = (np.moveaxis(x, -1, 0).copy() for x in (means, (squares + 0.3) ** -0.25, references[::2]))
         norms = Norms(mean, deviation, *of_texts)
         return norms, table[:, :size].T.clip(-LARGEST_INPUT, LARGEST_INPUT)
+
+
+def size_input(size: int) -> float:
+    return float(np.log(min(size, FITTED_SIZE) / 20) / 2)
 
 
 def _sample_pairs(size: int, total: int) -> tuple[Ints, Ints]:

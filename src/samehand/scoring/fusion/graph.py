@@ -104,6 +104,8 @@ class Graph:
 
     def _gather(self, weights: Floats, rows: Floats, sources: Ints, largest: bool) -> Floats:
         sums = np.zeros((self.size, rows.shape[1]), np.float32)
+        if not (largest or weights.any()):  # as with answers, mostly
+            return sums
         weights, rows = (np.require(x, np.float32, ["C", "W"]) for x in (weights[:, 0], rows))
 
         def fill(start: int, _: Run) -> None:

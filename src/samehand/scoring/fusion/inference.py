@@ -13,9 +13,10 @@ from samehand.core.arrays import Array, Floats, Ints
 from samehand.core.constraints import Constraints
 from samehand.core.evidence import sigmoid, softmax
 from samehand.core.knowledge import EXPECTATIONS
+from samehand.core.scenarios import averaged
 from samehand.partition import Request
 from samehand.runtime.run import Progress, Run
-from samehand.scoring.fusion import candidates, network
+from samehand.scoring.fusion import candidates, network, terms
 from samehand.scoring.fusion.comparison import (
     FITTED_SIZE,
     MOST_FOR_ALL_PAIRS,
@@ -32,6 +33,8 @@ from samehand.scoring.fusion.search import build_index
 
 IS_STYLE = np.array([term.kind != "topic" for term in TERMS])
 MANY_PAIRS = 100_000  # worth a progress bar
+# Where it followed its teachers, its held-out probabilities from 0.1 to 0.9 are too timid.
+SHARPNESS = 1.1
 SUREST = 9.0  # log-odds: no held-out pair could vouch for more
 
 
@@ -79,9 +82,9 @@ def searches(
             continue
         if search:
             found, labels = _pruned(w, found, plenty, run)
-        keys = np.setdiff1d(
-            candidates.propose(index, labels, search, plenty, run), found.keys, assume_unique=True
-        )
+        together = candidates.bring_together(w, comparison, index, labels, search, plenty, run)
+        keys = candidates.propose(labels, *together, search, plenty)
+        keys = np.setdiff1d(keys, found.keys, assume_unique=True)
         found = _merged(found, encode_pairs(w, comparison, texts, keys, topic, run))
         run.remember((job, search), found._asdict())
         yield found
@@ -106,7 +109,7 @@ def _encode_texts(w: Weights, comparison: Comparison, topic: bool) -> Floats:
 def encode_pairs(
     w: Weights, comparison: Comparison, texts: Floats, keys: Ints, topic: bool, run: Run
 ) -> Encoded:
-    terms = np.empty((len(keys), len(TERMS)), np.float16)
+    weighed = np.empty((len(keys), len(TERMS)), np.float16)
     states = np.empty((len(keys), w["pair out"].shape[1]), np.float16)
     exact = texts.astype(np.float32)
 
@@ -116,12 +119,15 @@ def encode_pairs(
         inputs = comparison.pair_inputs(first, second, run)
         if not topic:
             inputs *= IS_STYLE[TERM_OF_PAIR_INPUT]
-        terms[part], states[part] = network.encode_pairs(w, inputs, exact[first] + exact[second])
+        weighed[part] = own = terms.weigh(
+            w, inputs, terms.settings(comparison.text_inputs, first, second, topic)
+        )
+        states[part] = network.encode_pairs(w, inputs, own, exact[first] + exact[second])
         advance(len(first))
 
     with (run.progress if len(keys) > MANY_PAIRS else Progress()).bar("Weighing pairs", len(keys)) as advance:
         run.map(fill, range(0, len(keys), PAIRS_AT_ONCE))
-    return Encoded(keys, terms, states, texts)
+    return Encoded(keys, weighed, states, texts)
 
 
 def infer(w: Weights, found: Encoded, request: Request, run: Run | None = None) -> Beliefs:
@@ -130,7 +136,12 @@ def infer(w: Weights, found: Encoded, request: Request, run: Run | None = None) 
     told = tell(request, first, second, prior_log_odds(w["prior"], size, request.expect))
     evidence = found.terms.sum(axis=1, keepdims=True, dtype=np.float32)
     inferred = network.infer(w, graph, found.texts.astype(np.float32), found.states, evidence, told)
-    log_odds, collection = inferred.log_odds[-1], inferred.collection[:1].astype(float)
+    scenarios, collection = (
+        softmax(inferred.scenarios[0].astype(float)),
+        inferred.collection[:1].astype(float),
+    )
+    sharpness = SHARPNESS if size <= MOST_FOR_ALL_PAIRS else 1
+    log_odds = averaged(sharpness * inferred.log_odds[-1], scenarios).astype(np.float32)
     estimate = network.plain_count(graph, log_odds, told)[:1] * float(size)
     at_most = network.count_shares(np, collection, estimate, size, np.arange(1.0, size)[:, None])
     return Beliefs(
@@ -138,7 +149,7 @@ def infer(w: Weights, found: Encoded, request: Request, run: Run | None = None) 
         sigmoid(inferred.alone[:, 0].clip(-SUREST, SUREST)),
         np.diff(at_most, prepend=0, append=1).clip(0),
         softmax(collection[0, : len(EXPECTATIONS)]),
-        softmax(inferred.scenarios[0].astype(float)),
+        scenarios,
     )
 
 
@@ -166,5 +177,5 @@ def prior_log_odds(table: Floats, size: int, expect: str | None) -> float:
 
 def _merged(one: Encoded, other: Encoded) -> Encoded:
     places = np.searchsorted(one.keys, other.keys)
-    keys, terms, states = (np.insert(a, places, b, axis=0) for a, b in zip(one[:3], other[:3], strict=True))
-    return Encoded(keys, terms, states, one.texts)
+    keys, weighed, states = (np.insert(a, places, b, axis=0) for a, b in zip(one[:3], other[:3], strict=True))
+    return Encoded(keys, weighed, states, one.texts)

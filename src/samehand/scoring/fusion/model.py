@@ -11,8 +11,8 @@ import numpy as np
 
 from samehand.core.arrays import Floats
 from samehand.core.errors import SamehandError
-from samehand.scoring.fusion import profiles
-from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERMS
+from samehand.scoring.fusion import profiles, terms
+from samehand.scoring.fusion.comparison import RELATIVE, TERM_OF_PAIR_INPUT, TERMS
 from samehand.scoring.fusion.layers import Weights
 from samehand.scoring.fusion.network import LAYERS
 
@@ -75,7 +75,8 @@ def _read(path: Path) -> Weights:
             name: (inputs + 1, outputs) for name, (inputs, outputs) in (LAYERS | profiles.LAYERS).items()
         }
         shapes |= {
-            "term of input": (len(TERM_OF_PAIR_INPUT), len(TERMS)),
+            "weights": (terms.SETTINGS, len(TERM_OF_PAIR_INPUT[RELATIVE])),
+            "term of input": (len(TERM_OF_PAIR_INPUT[RELATIVE]), len(TERMS)),
             "meaning": (1, 1),
             "prior": (len(weights["prior"]), 5),
         }

@@ -1,14 +1,14 @@
 """The default method's network. The same code runs on NumPy's arrays and, in training, on PyTorch's.
 
-It has two parts. `encode_texts` and `encode_pairs` turn the views into a term for each, and know nothing
-that the user said. `infer` then lets each pair read its two texts' likely groups, for a few rounds.
+It has two parts. `encode_texts` and `encode_pairs` turn the views and their terms into states, and know
+nothing that the user said. `infer` then lets each pair read its two texts' likely groups, for a few rounds.
 """
 
 from typing import Any, NamedTuple
 
-from samehand.core.evidence import SHIFTS
+from samehand.core.scenarios import SHIFTS
 from samehand.runtime.intrinsics import LANES
-from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERM_OF_TEXT_INPUT
+from samehand.scoring.fusion.comparison import DIRECT, TERM_OF_PAIR_INPUT, TERM_OF_TEXT_INPUT, TERMS
 from samehand.scoring.fusion.layers import Tensor, Weights, dense, relu
 
 ROUNDS = 3
@@ -16,15 +16,14 @@ LEAST_MATE = 0.01  # a text less likely than this to share an author is no part 
 COUNT_COMPONENTS = 3  # of the belief about the number of authors: enough for "one, a few, or all"
 
 TEXT, PAIR, HIDDEN = 48, 32, 48  # the widths of a text's state, a pair's, and the layer that updates a pair
-_MESSAGES, _SETTING, _COMPARED = 12, 8, 8
+_MESSAGES, _COMPARED = 12, 8
 _OWN = 3 * _MESSAGES + 3
 LAYERS = {  # inputs and outputs
     "text": (len(TERM_OF_TEXT_INPUT) + 1, 64),
     "text in company": (128, 64),
     "text out": (64, TEXT),
-    "setting": (TEXT, _SETTING),
-    "weights": (_SETTING, len(TERM_OF_PAIR_INPUT)),
-    "pair": (len(TERM_OF_PAIR_INPUT), 64),
+    "pair": (len(TERM_OF_PAIR_INPUT[DIRECT]), 64),
+    "pair's terms": (len(TERMS), 64),
     "pair's texts": (TEXT, 64),
     "pair out": (64, PAIR),
     "told texts": (13, TEXT),
@@ -65,7 +64,7 @@ class Told(NamedTuple):
 
 
 class Inference(NamedTuple):
-    log_odds: list[Tensor]  # for each pair: before the first round, and after each
+    log_odds: list[Tensor]  # for each pair: before the first round and after each, unshifted by a scenario
     alone: Tensor  # for each text, the log-odds that its author wrote no other
     collection: Tensor  # the log-weights of the four shapes, then the components of the count
     scenarios: Tensor  # their log-weights
@@ -76,10 +75,10 @@ def encode_texts(w: Weights, graph: Any, inputs: Tensor) -> Tensor:
     return dense(w, "text out", relu(dense(w, "text in company", _join(graph, hidden, graph.mean(hidden)))))
 
 
-def encode_pairs(w: Weights, inputs: Tensor, ends: Tensor) -> tuple[Tensor, Tensor]:
-    """Each pair's terms, and its state. `ends` is the sum of its two texts' encodings."""
-    terms = (inputs * dense(w, "weights", dense(w, "setting", ends))) @ w["term of input"]
-    return terms, dense(w, "pair out", relu(dense(w, "pair", inputs) + dense(w, "pair's texts", ends)))
+def encode_pairs(w: Weights, inputs: Tensor, terms: Tensor, ends: Tensor) -> Tensor:
+    """Each pair's state. `ends` is the sum of its two texts' encodings."""
+    hidden = dense(w, "pair", inputs[:, DIRECT]) + dense(w, "pair's terms", 3 * terms)
+    return dense(w, "pair out", relu(hidden + dense(w, "pair's texts", ends)))
 
 
 def infer(w: Weights, graph: Any, texts: Tensor, states: Tensor, evidence: Tensor, told: Told) -> Inference:

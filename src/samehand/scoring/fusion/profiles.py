@@ -17,7 +17,7 @@ LAYERS = {"profile": (PROFILE + 2, HIDDEN), "profile out": (HIDDEN + 2, 2 * TRAI
 USUAL_TOKENS, MOST_TOKENS = 300, 20_000  # no text that it was fitted on is longer
 TEXTS_AT_ONCE = 1 << 12
 
-PAIR_INPUTS, TEXT_INPUTS = (True, False, False, False), (True, True, False, False, True)  # is each absolute?
+PAIR_INPUTS, TEXT_INPUTS = (False, False, False, True), (True, True, False, False, True)  # is each absolute?
 SCALE = 1.5
 
 
@@ -52,7 +52,7 @@ class Profiles:
     def __init__(self, w: Weights, halves: Array, size: int, first: Ints, second: Ints) -> None:
         self._w, total = w, len(halves)
         parts = [self._place(halves[at : at + TEXTS_AT_ONCE]) for at in range(0, total, TEXTS_AT_ONCE)]
-        self._places, own_halves = map(np.concatenate, zip(*parts, strict=True))
+        self.places, own_halves = map(np.concatenate, zip(*parts, strict=True))
         ratios, ends = self._ratios(first, second), np.r_[first, second]
 
         def by_text(wanted: Array) -> Floats:
@@ -76,7 +76,7 @@ class Profiles:
         relative = ratios + self._mean - self._usual[first] - self._usual[second]
         unusual = (ratios - (self._ordinary[first] + self._ordinary[second]) / 2) * self._has_reference
         standard = np.array([ratios - self._mean, relative]) / self._deviation
-        return np.array([SCALE * ratios, *standard, SCALE * unusual], np.float32)
+        return np.array([*standard, SCALE * unusual, SCALE * ratios], np.float32)
 
     def _place(self, halves: Array) -> tuple[Floats, Floats]:
         """Also how like each other each text's two halves are."""
@@ -86,7 +86,7 @@ class Profiles:
         return whole, _tame(log_ratio(self._w, np, one, other))
 
     def _ratios(self, first: Ints, second: Ints) -> Floats:
-        ends = (self._places.take(end, axis=0) for end in (first, second))
+        ends = (self.places.take(end, axis=0) for end in (first, second))
         return _tame(log_ratio(self._w, np, *ends))
 
 

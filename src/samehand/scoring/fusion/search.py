@@ -27,7 +27,7 @@ WEIGHTS = {
 # These bounds are absolute, not shares of the collection: that keeps the cost linear.
 MOST_SPREAD = 1000  # features in more texts than this have no posting list
 POSTINGS = 8000  # read for a single text; a group reads more
-MOST_FOUND = 32  # a group is found at most this many times as often, for each of its texts, as it finds
+MOST_FOUND = 8  # a group is found at most this many times as often, for each of its texts, as it finds
 LEVELS_PER_DOUBLING = 8  # a feature's level is the logarithm of the number of texts that have it
 BLOCK = 2048  # queries in one unit of work
 _BANDS = 256  # a level, less its discount
@@ -58,10 +58,11 @@ def build_index(views: Sequence[Vectors], topic: bool) -> Index:
     return Index(used, np.concatenate(weights).astype(np.float32), levels)
 
 
-def nearest(index: Index, labels: Ints, count: int, run: Run) -> tuple[Ints, Ints]:
-    """Pairs of a group and one of its best `count` others. `labels` gives each text's group.
+def nearest(index: Index, labels: Ints, count: int, run: Run) -> tuple[Ints, Ints, Floats]:
+    """Pairs of a group and one of its best `count` others, and their likeness.
 
-    Once some texts are pooled, those left alone are not searched for: they have met each other already.
+    `labels` gives each text's group. Once some texts are pooled, those left alone are not searched for:
+    they have met each other already.
     """
     sizes, order = np.bincount(labels), np.argsort(labels, kind="stable")
     bounds, places = np.r_[0, np.cumsum(sizes)], np.zeros(len(index.weights), np.int64)
@@ -81,9 +82,9 @@ def nearest(index: Index, labels: Ints, count: int, run: Run) -> tuple[Ints, Int
     answers = run.map(_search_block, work, "Finding candidates" if len(work) > 1 else "")
     found, values = map(np.concatenate, zip(*answers, strict=True))
     groups, ranks = np.nonzero((found >= 0) & (found != np.arange(len(found))[:, None]))
-    others = found[groups, ranks].astype(np.int64)
-    kept = _best_for_each(others, values[groups, ranks] * scales[groups], MOST_FOUND * count * sizes)
-    return groups[kept], others[kept]
+    others, likeness = found[groups, ranks].astype(np.int64), values[groups, ranks] * scales[groups]
+    kept = _best_for_each(others, likeness, MOST_FOUND * count * sizes)
+    return groups[kept], others[kept], likeness[kept]
 
 
 def _best_for_each(found: Ints, likeness: Floats, room: Ints) -> Ints:

@@ -13,6 +13,8 @@ from samehand.scoring.fusion.counting import CODE_BITS, CODE_MASK, COUNTS, Rows,
 
 DELTA_WORDS = 1000  # where cosine Delta levels off (Evert et al. 2017)
 ENTRIES_IN_CACHE_LINE = 16
+# Free to reorder sums, the compiler looks values up with vector gathers, which take half as long again.
+_SCALAR = {"fastmath": {"contract", "arcp"}, "error_model": "numpy"}
 
 
 def _halving(count: float) -> tuple[float, float, float]:
@@ -34,18 +36,18 @@ class Vectors(NamedTuple):
     rows: Rows
     spread: Ints  # for each feature, the number of texts that have it
     weights: Floats  # for each feature, its squared weights: in Delta, and in the overlap
-    # For each text: its centring in Delta, and in presence; the norm of half of it; and a number whose
+    # For each text: its centring in Delta; the norm of half of it; and a number whose
     # product with another text's is their overlap by chance.
     norms: Floats
     shuffled: Floats  # for each text, the cosine of its two halves, had its words been dealt out at random
 
     def compare(self, first: Ints, second: Ints) -> Floats:
-        """Shape (4, pairs). Quickest when `first` is sorted.
+        """Shape (3, pairs). Quickest when `first` is sorted.
 
-        Cosine Delta; the rare features shared beyond chance, in standard errors; the plain cosine of half
-        of each text, which means the same in any collection; and the cosine of which features are used.
+        Cosine Delta; the rare features shared beyond chance, in standard errors; and the plain cosine of half
+        of each text, which means the same in any collection.
         """
-        found, scratch = np.empty((4, len(first)), np.float32), np.zeros(len(self.spread), np.uint8)
+        found, scratch = np.empty((3, len(first)), np.float32), np.zeros(len(self.spread), np.uint8)
         _compare(*self.rows, first, second, _ROOT, _HALF, self.weights, self.norms, scratch, found)
         return found
 
@@ -73,11 +75,8 @@ def weigh_view(view: View, rows: Rows) -> Vectors:
     noise, roots = shares.mean(), _by_feature(rows, _ROOT, np.sqrt(shares) / size, features)
     variances = _by_feature(rows, _ROOT**2, shares / size, features) - roots**2
     weights = noise / (variances.clip(0) + noise / 8)
-    units = 1 / np.sqrt(np.diff(rows.starts) + 1e-9)
-    presences = _by_feature(rows, _PRESENT, units / size, features)
     norms = [
-        *_centring(rows, _ROOT, np.sqrt(shares), weights, roots),
-        *_centring(rows, _PRESENT, units, np.ones(features), presences),
+        *_centring(rows, np.sqrt(shares), weights, roots),
         np.sqrt(half_squares),
         distinct * np.sqrt(by_chance),
     ]
@@ -85,11 +84,11 @@ def weigh_view(view: View, rows: Rows) -> Vectors:
     return Vectors(rows, spread, by_feature, by_text, shuffled)
 
 
-def _centring(rows: Rows, values: Floats, scales: Floats, weights: Floats, mean: Floats) -> list[Floats]:
+def _centring(rows: Rows, scales: Floats, weights: Floats, mean: Floats) -> list[Floats]:
     """What turns a product of two raw rows into their cosine around the collection's mean. For each text:
     its scale; its product with the mean, less half the mean's square; and its distance from the mean."""
-    along = scales * _by_text(rows, values, mean * weights) - (mean * mean) @ weights / 2
-    squares = scales**2 * _by_text(rows, values**2, weights)
+    along = scales * _by_text(rows, _ROOT, mean * weights) - (mean * mean) @ weights / 2
+    squares = scales**2 * _by_text(rows, _ROOT**2, weights)
     return [scales, along, np.sqrt((squares - 2 * along).clip(0) + 1e-5 * squares.mean() + 1e-9)]
 
 
@@ -104,7 +103,7 @@ def _by_feature(rows: Rows, values: Floats, factors: Floats, features: int) -> F
     return _column_sums(*rows, values, factors.astype(np.float32), np.zeros(features, np.float32))
 
 
-@kernel(fastmath=True)
+@kernel(**_SCALAR)
 def _row_sums(starts: Ints, entries: Array, values: Floats, factors: Floats, sums: Floats) -> Floats:
     for text in range(len(sums)):
         total = np.float32(0)
@@ -134,7 +133,7 @@ def _renumber(starts: Ints, entries: Array, numbers: Ints) -> None:
         start, starts[text] = starts[text], end
 
 
-@kernel(fastmath=True)
+@kernel(**_SCALAR)
 def _compare(
     starts: Ints,
     entries: Array,
@@ -171,11 +170,10 @@ def _compare(
             cosine += weights[feature, 0] * root[here] * root[there]
             overlap += weights[feature, 1]
             halves += half[here] * half[there]
-        for form, product, at in ((0, cosine, 0), (3, np.float32(count), 3)):
-            centred = product * norms[a, at] * norms[b, at] - norms[a, at + 1] - norms[b, at + 1]
-            found[form, pair] = centred / (norms[a, at + 2] * norms[b, at + 2])
-        found[1, pair] = np.sqrt(overlap + 1) - np.sqrt(norms[a, 7] * norms[b, 7] + 1)
-        found[2, pair] = halves / (norms[a, 6] * norms[b, 6])
+        centred = cosine * norms[a, 0] * norms[b, 0] - norms[a, 1] - norms[b, 1]
+        found[0, pair] = centred / (norms[a, 2] * norms[b, 2])
+        found[1, pair] = np.sqrt(overlap + 1) - np.sqrt(norms[a, 4] * norms[b, 4] + 1)
+        found[2, pair] = halves / (norms[a, 3] * norms[b, 3])
         if pair == len(first) - 1 or first[pair + 1] != a:
             for place in range(np.uint64(starts[a]), np.uint64(starts[a + 1])):
                 codes[np.uint32(entries[place] >> CODE_BITS)] = 0
