@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from scipy import optimize, special
+from scipy import optimize, special, stats
 from scipy.cluster.hierarchy import cophenet, cut_tree, linkage
 from sklearn.metrics import adjusted_rand_score
 
 from samehand.core.constraints import Constraints
 from samehand.core.evidence import Evidence, condense, square
-from samehand.core.scenarios import SHIFTS
+from samehand.core.scenarios import SHIFTS, averaged
 from samehand.evaluation.metrics import bcubed
 from samehand.partition import Request
 from samehand.partition.expected_f import STEEPNESS, expected_scores
@@ -100,6 +100,23 @@ def test_the_cut_is_the_best_over_the_scenarios(seed):
     assert (
         adjusted_rand_score(best, Posterior(0.1).partition(evidence, Request(unconstrained(14))).labels) == 1
     )
+
+
+def test_a_probability_is_the_mean_over_the_scenarios():
+    rng = np.random.default_rng(0)
+    log_odds, scenarios = rng.normal(0, 6, 200), rng.dirichlet(np.full(len(SHIFTS), 0.3))
+    expected = sum(
+        own * special.expit(log_odds + shift) for own, shift in zip(scenarios, SHIFTS, strict=True)
+    )
+    assert averaged(log_odds, scenarios) == pytest.approx(special.logit(expected), abs=1e-3)
+
+
+def test_among_many_texts_the_range_leaves_out_counts_that_nobody_believes():
+    belief = np.diff(stats.lognorm(1.3, scale=300).cdf(np.arange(5001)))
+    evidence = Evidence(5000, np.array([0.9]), "probability", np.array([[0], [1]]), author_counts=belief)
+    request = Request(unconstrained(5000), expect="several")
+    low = Posterior().partition(evidence, request).author_range[0]
+    assert low == pytest.approx(stats.lognorm(1.3, scale=300).ppf(0.05), abs=2)
 
 
 @pytest.mark.parametrize("seed", range(20))

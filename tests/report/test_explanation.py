@@ -238,3 +238,9 @@ def test_a_signed_text_that_does_not_fit_is_set_against_its_signature():
     assert all(c.source != "femi-3" for c in contest.contrasts)
     assert sum(c.leans == 1 for c in contest.contrasts) > sum(c.leans == 0 for c in contest.contrasts)
     assert result.explain("ada-1").attribution is None
+
+
+def test_with_two_texts_nothing_is_put_down_to_other_texts():
+    texts = invented_texts([2, 1], words=60)[0]
+    assert "rest of the collection" in str(samehand.cluster(texts).explain(0, 1))
+    assert "rest of the collection" not in str(samehand.cluster(texts[:2]).explain(0, 1))

@@ -20,6 +20,7 @@ from samehand.core.knowledge import Knowledge
 from samehand.core.shared import SharedText
 
 OTHER_TEXTS = Term("other texts", "collection", "What the rest of the collection implies about this pair")
+ONLY_PAIR = Term("likeness itself", "collection", "How alike they are, beside one writer's texts at large")
 WITH_ANSWERS = Term("other texts and answers", "answers", "What the other texts and your answers imply")
 NEARLY_NOTHING = 1e-30  # stands for a probability of 0, which has no logarithm
 MOST_WITH_ALL_COPIES = 1000  # texts; beyond this, `links` pairs a copy only with its original
@@ -235,5 +236,11 @@ class Analysis:
         values = self.evidence.contributions[:, pair].astype(float)
         with np.errstate(divide="ignore"):
             rest = float(logit(np.array(self.score(a, b))) - values.sum())
-        last = WITH_ANSWERS if self.has_answers else OTHER_TEXTS
-        return [*zip(self.evidence.terms, values.tolist(), strict=True), (last, rest)]
+        return [*zip(self.evidence.terms, values.tolist(), strict=True), (self.last_term, rest)]
+
+    @property
+    def last_term(self) -> Term:
+        """What a pair's log-odds hold beyond the evidence's own terms."""
+        if self.has_answers:
+            return WITH_ANSWERS
+        return OTHER_TEXTS if self.evidence.size > 2 else ONLY_PAIR

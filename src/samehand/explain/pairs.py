@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.core.analysis import OTHER_TEXTS, WITH_ANSWERS, Analysis
+from samehand.core.analysis import Analysis
 from samehand.core.arrays import Array, Floats, Ints
 from samehand.core.evidence import Term, logit
 from samehand.explain.context import Context
@@ -47,8 +47,7 @@ def terms_of(analysis: Analysis, places: Ints) -> Terms | None:
     values = evidence.contributions[:, places].astype(float)
     with np.errstate(divide="ignore"):
         rest = logit(np.nan_to_num(analysis.scores[places]).astype(float)) - values.sum(axis=0)
-    last = WITH_ANSWERS if analysis.has_answers else OTHER_TEXTS
-    return Terms((*evidence.terms, last), np.vstack([values, rest]))
+    return Terms((*evidence.terms, analysis.last_term), np.vstack([values, rest]))
 
 
 def examine(context: Context, pairs: Ints, terms: Terms | None) -> Uses:
