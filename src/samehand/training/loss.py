@@ -1,4 +1,4 @@
-"""What the network is fitted to: the truth, or what its teachers believe."""
+"""What the network is fitted to: the truth, and for how many pairs are true perhaps its teachers."""
 
 from collections.abc import Callable
 from functools import partial

@@ -119,9 +119,8 @@ def encode_pairs(
         inputs = comparison.pair_inputs(first, second, run)
         if not topic:
             inputs *= IS_STYLE[TERM_OF_PAIR_INPUT]
-        weighed[part] = own = terms.weigh(
-            w, inputs, terms.settings(comparison.text_inputs, first, second, topic)
-        )
+        settings = terms.settings(comparison.text_inputs, first, second, topic)
+        weighed[part] = own = terms.weigh(w, inputs, settings)
         states[part] = network.encode_pairs(w, inputs, own, exact[first] + exact[second])
         advance(len(first))
 
