@@ -101,7 +101,8 @@ def believed(weights):
 
 
 @needs_torch
-def test_descent_from_nothing_learns_to_tell_writers_apart(drawn, monkeypatch):
+@pytest.mark.parametrize("taught", [False, True])
+def test_descent_from_nothing_learns_to_tell_writers_apart(drawn, monkeypatch, taught):
     from samehand.training import descent, shapes
 
     monkeypatch.setattr(shapes, "LARGEST_DOUBLING", 4)
@@ -109,7 +110,7 @@ def test_descent_from_nothing_learns_to_tell_writers_apart(drawn, monkeypatch):
     small = [example for example in drawn if len(example.authors) <= 32]
     start = {**load_model(None), **descent.first_weights(0)}  # with the shipped encoder of profiles
     start["weights"] = np.zeros_like(start["weights"])
-    log_odds, same = believed(descent.descend(start, small, [], 25, 0, 0, 0.02, [load_model(None)]))
+    log_odds, same = believed(descent.descend(start, small, [], 25, 0, 0, 0.02, [load_model(None)] * taught))
     assert np.mean(log_odds[same][:, None] > log_odds[~same]) > 0.9
 
 
