@@ -55,20 +55,19 @@ def problems(setup: Setup, name: str) -> list[Problem]:
 @cache
 def answers(setup: Setup, name: str, *options: str) -> dict[bool, list[Figures]]:
     """Each problem's figures, told its expectation or not. The texts are compared once for both."""
-    method = setup.method
-    for option in options:
+    method, is_pan = setup.method, name in PAN_SETS
+    for option in (*options, f"caution={caution_for_f(None)}") if is_pan else options:
         method += f"{',' if ':' in method else ':'}{option}"
     figures: dict[bool, list[Figures]] = {told: [] for told in TOLD}
     for problem in problems(setup, name):
-        model = fold_model(setup.folds, problem.source)
-        analysis = samehand.cluster(problem.texts, method=method, model=model)._analysis
-        for told, expect in ((False, None), (True, problem.expect)):
-            settings = {
-                **analysis.settings,
-                **({"caution": caution_for_f(expect)} if name in PAN_SETS else {}),
-            }
-            knowledge = replace(analysis.knowledge, expect=expect)
-            result = samehand.Result(regroup(replace(analysis, settings=settings), knowledge))
+        plain = samehand.cluster(problem.texts, method=method, model=fold_model(setup.folds, problem.source))
+        analysis = plain._analysis
+        if is_pan:
+            analysis = replace(
+                analysis, settings={**analysis.settings, "caution": caution_for_f(problem.expect)}
+            )
+        expecting = samehand.Result(regroup(analysis, replace(analysis.knowledge, expect=problem.expect)))
+        for told, result in ((False, plain), (True, expecting)):
             figures[told].append(measure(problem.truth, result.labels, result.links(), result.author_range))
     return figures
 
