@@ -53,13 +53,12 @@ class Posterior(Partitioner):
         if request.expect == "one" and not request.authors:
             count = min(count, 1 + int(np.count_nonzero(tree.heights < SET_APART)))
         labels = tree.cut(count) if count >= fewest else _fewer(tree, fewest, count, evidence, constraints)
-        author_range = None if belief is None else shortest_range(belief)
-        if belief is not None and author_range and evidence.pairs is not None:
-            # Among so many, the shortest range would start at 1 however unlikely that is, as small counts lie
-            # close together. And a text with no likely match may be a miss, but may as well be a stranger's.
-            low = _quantile(belief, (1 - RANGE_LEVEL) / 2)
-            safest = len(sizes) - int(np.count_nonzero(tree.heights >= 0.5))
-            author_range = low, max(author_range[1], int(labels.max()) + 1, request.authors or safest)
+        if belief is None:
+            author_range = None
+        elif evidence.pairs is None:
+            author_range = shortest_range(belief)
+        else:
+            author_range = _range_among_many(belief, tree, labels, request.authors)
         return Grouping(
             labels=labels[blocks],
             scores=None if scores is evidence.scores else scores,
@@ -125,6 +124,16 @@ def _fewer(tree: Tree, fewest: int, count: int, evidence: Evidence, constraints:
             costs, (blocks[near[to]], ranks[far[to]]), evidence.scores[to] / sizes[labels[far[to]]]
         )
     return renumber(place_blocks(costs, constraints))
+
+
+def _range_among_many(belief: Floats, tree: Tree, labels: Ints, authors: int | None) -> tuple[int, int]:
+    """The shortest range would start at 1 however unlikely that is, as small counts lie close together.
+
+    And a text with no likely match may be a miss, but may as well be a stranger's.
+    """
+    safest = authors or len(labels) - int(np.count_nonzero(tree.heights >= 0.5))
+    most = max(shortest_range(belief)[1], int(labels.max()) + 1, safest)
+    return _quantile(belief, (1 - RANGE_LEVEL) / 2), most
 
 
 def _quantile(belief: Floats, level: float) -> int:

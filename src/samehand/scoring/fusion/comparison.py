@@ -31,8 +31,8 @@ _VIEWS, _MEASURED = np.arange(len(FUSED_VIEWS)), np.full(len(MEASURES), len(FUSE
 # A pair's inputs. The terms weigh those that are relative to the collection. The network reads those that
 # mean something by themselves: how the pair stands to a reference or to chance, and the absolute ones.
 _TO_OTHER_PAIRS = np.r_[np.tile(_VIEWS, 6), _MEASURED]
-_TO_CHANCE = np.r_[np.tile(_VIEWS, 3), _MEASURED[: profiles.PAIR_INPUTS.count(False)]]
-_ABSOLUTE = np.r_[_MEASURED[: profiles.PAIR_INPUTS.count(True)], np.tile(_VIEWS, 2), _MEASURED]
+_TO_CHANCE = np.r_[np.tile(_VIEWS, 3), np.full(profiles.RELATIVE_INPUTS, len(_VIEWS))]
+_ABSOLUTE = np.r_[np.full(profiles.ABSOLUTE_INPUTS, len(_VIEWS)), np.tile(_VIEWS, 2), _MEASURED]
 TERM_OF_PAIR_INPUT = np.r_[_TO_OTHER_PAIRS, _TO_CHANCE, _ABSOLUTE]
 RELATIVE, DIRECT = slice(-len(_ABSOLUTE)), slice(len(_TO_OTHER_PAIRS), None)
 # A column for each view: its two cosines, less what the pair's texts have with others, as z-scores.

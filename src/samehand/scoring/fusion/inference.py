@@ -135,10 +135,8 @@ def infer(w: Weights, found: Encoded, request: Request, run: Run | None = None) 
     told = tell(request, first, second, prior_log_odds(w["prior"], size, request.expect))
     evidence = found.terms.sum(axis=1, keepdims=True, dtype=np.float32)
     inferred = network.infer(w, graph, found.texts.astype(np.float32), found.states, evidence, told)
-    scenarios, collection = (
-        softmax(inferred.scenarios[0].astype(float)),
-        inferred.collection[:1].astype(float),
-    )
+    scenarios = softmax(inferred.scenarios[0].astype(float))
+    collection = inferred.collection[:1].astype(float)
     sharpness = SHARPNESS if size <= MOST_FOR_ALL_PAIRS else 1
     log_odds = averaged(sharpness * inferred.log_odds[-1], scenarios).astype(np.float32)
     estimate = network.plain_count(graph, log_odds, told)[:1] * float(size)

@@ -17,7 +17,8 @@ LAYERS = {"profile": (PROFILE + 2, HIDDEN), "profile out": (HIDDEN + 2, 2 * TRAI
 USUAL_TOKENS, MOST_TOKENS = 300, 20_000  # no text that it was fitted on is longer
 TEXTS_AT_ONCE = 1 << 12
 
-PAIR_INPUTS, TEXT_INPUTS = (False, False, False, True), (True, True, False, False, True)  # is each absolute?
+RELATIVE_INPUTS, ABSOLUTE_INPUTS = 3, 1  # of a pair, in this order
+TEXT_INPUTS = (True, True, False, False, True)  # is each absolute?
 SCALE = 1.5
 
 
