@@ -107,10 +107,11 @@ def make_run(
     from samehand.cli.progress import Bars, Lines
     from samehand.cli.terminal import err
     from samehand.runtime.files import WORKDIR
-    from samehand.runtime.run import Progress, Run, available_cores
+    from samehand.runtime.run import Progress, Run, available_cores, share_one_heap
 
     if quiet:
         logging.getLogger("samehand").setLevel(logging.WARNING)
+    share_one_heap()
     return Run(
         seed=seed,
         jobs=available_cores() if jobs is None or jobs == -1 else jobs,

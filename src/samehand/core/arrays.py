@@ -37,10 +37,18 @@ def members(labels: Ints) -> list[Ints]:
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
 
 
-def sorted_ranks(labels: Ints) -> Ints:
-    """With the labels in sorted order, each one's place among its equals."""
-    counts = np.bincount(labels)
-    return np.arange(len(labels)) - np.repeat(np.cumsum(counts) - counts, counts)
+def by_label(labels: Ints, count: int) -> tuple[Ints, Ints]:
+    """The positions in the order of their labels, stably; and the bounds of each of `count` labels."""
+    keys = labels.astype(np.int64) << 32 | np.arange(len(labels))  # far quicker to sort than by argsort
+    return np.sort(keys) & 0xFFFFFFFF, np.r_[0, np.cumsum(np.bincount(labels, minlength=count))]
+
+
+def ranks_within(labels: Ints, values: Floats) -> Ints:
+    """Each value's place among those of its label, the highest first."""
+    order = np.argsort(labels - values / (3 * np.abs(values).max(initial=1).astype(float)))
+    counts, ranks = np.bincount(labels), np.empty(len(labels), int)
+    ranks[order] = np.arange(len(labels)) - np.repeat(np.cumsum(counts) - counts, counts)
+    return ranks
 
 
 def z_scores(values: Floats, ddof: int = 0) -> Floats:

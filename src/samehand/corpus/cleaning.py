@@ -51,8 +51,8 @@ def clean(text: str) -> str:
             if form in text:
                 text = text.replace(form, letters)
         text = composed(text)
-    if "  " in text:
-        text = re.sub("  +", " ", text)
+    while "  " in text:
+        text = text.replace("  ", " ")
     if gutenberg.is_marked(text):
         text = gutenberg.authors_part(text)
     text = text.strip()

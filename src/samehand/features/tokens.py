@@ -1,6 +1,5 @@
 """Texts as flat arrays of characters and tokens, in any script."""
 
-import threading
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,7 +24,6 @@ _JOINERS = "\u200c\u200d"  # inside Persian and Indic words
 # Filled as characters turn up: classifying all of Unicode would take longer than most runs.
 _KINDS = np.zeros(0x110000, dtype=np.uint8)
 _FOLDED = np.zeros(0x110000, dtype=np.uint32)
-_FILLING = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,12 +53,14 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     joined = "".join(texts).replace("\n", " ")
     characters = np.frombuffer(bytearray(joined, "utf-32-le", "replace"), dtype=np.uint32)
     bounds = np.cumsum([0, *map(len, texts)])
-    with _FILLING:
-        for code in _unseen(characters, _KINDS):
-            _KINDS[code] = kind = _kind(chr(code))
+    kind_of, folded = _look_up(characters, _KINDS, _FOLDED)
+    if not kind_of.all():
+        for code in np.flatnonzero(np.bincount(characters[kind_of == 0])).tolist():
+            kind = _kind(chr(code))
             _FOLDED[code] = ord("7" if kind == DIGITS else chr(code).casefold()[0])
-    folded = _FOLDED.take(characters)
-    starts, kinds, hashes = _scan(_KINDS.take(characters), folded, bounds)
+            _KINDS[code] = kind  # last, since another thread may be reading
+        kind_of, folded = _look_up(characters, _KINDS, _FOLDED)
+    starts, kinds, hashes = _scan(kind_of, folded, bounds)
     return Tokens(characters, folded, bounds, starts[:-1], np.diff(starts), kinds, hashes)
 
 
@@ -77,13 +77,12 @@ def _kind(character: str) -> int:
 
 
 @kernel()
-def _unseen(characters: Array, kinds: Array) -> list[int]:
-    unseen = []
-    for code in characters:
-        if kinds[code] == 0:
-            kinds[code] = MARK
-            unseen.append(code)
-    return unseen
+def _look_up(characters: Array, kinds: Array, foldings: Array) -> tuple[Array, Array]:
+    kind_of, folded = np.empty(len(characters), np.uint8), np.empty(len(characters), np.uint32)
+    for place in range(len(characters)):
+        kind_of[place] = kinds[characters[place]]
+        folded[place] = foldings[characters[place]]
+    return kind_of, folded
 
 
 @kernel()

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ctypes
 import hashlib
 import os
+import platform
 import threading
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
@@ -23,6 +25,8 @@ from samehand.runtime.files import replacing
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+
+_M_ARENA_MAX = -8  # of mallopt(3)
 
 
 class Progress:
@@ -130,6 +134,15 @@ def write_checkpoint(path: Path, arrays: dict[str, Array]) -> None:
 
 def checkpoint_name(key: object) -> str:
     return hashlib.sha256(repr((__version__, key)).encode()).hexdigest()[:32] + ".npz"
+
+
+def share_one_heap() -> None:
+    """glibc gives each thread a heap, in which what it frees is of no use to the others.
+
+    This holds for the whole process, so it is for the command line to call, and not the library.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 @contextmanager

@@ -36,7 +36,7 @@ def format_texts(corpus: Corpus) -> bytes:
         for position, text in enumerate(corpus.texts)
     )
     lines = io.BytesIO()  # in one string, a single emoji would make every character take four bytes
-    lines.writelines(f"{json.dumps(row, ensure_ascii=False)}\n".encode() for row in rows)
+    lines.writelines(f"{line}\n".encode() for line in map(json.JSONEncoder(ensure_ascii=False).encode, rows))
     return lines.getvalue()
 
 

@@ -69,6 +69,9 @@ class Graph:
     def each_pair(self, layer: Callable[[slice], Tensor], spare: Tensor | None = None) -> Tensor:
         return layer(slice(None))
 
+    def each_text(self, layer: Callable[[slice], Tensor]) -> Tensor:
+        return layer(slice(None))
+
     def ends(self, texts: Tensor, part: slice) -> tuple[Tensor, Tensor]:
         return texts.index_select(0, self.first), texts.index_select(0, self.second)
 

@@ -5,7 +5,7 @@ A pair is a key, `first << 32 | second`, with the lower text first.
 
 import numpy as np
 
-from samehand.core.arrays import Array, Floats, Ints, sorted_ranks
+from samehand.core.arrays import Array, Floats, Ints, ranks_within
 from samehand.core.constraints import Constraints
 from samehand.partition.linkage import link_blocks
 from samehand.runtime.run import Run
@@ -44,10 +44,9 @@ def bring_together(
     """The pairs of groups, or at first of texts, that are worth weighing."""
     groups, wanted = labels.max() + 1, plenty * (NEAREST_GROUPS if search else NEAREST_TEXTS)
     one, other, likeness = nearest(index, labels, round(max(FOUND, 1.5 * wanted)), run)
-    merit = merits(w, comparison, labels, one, other, likeness)
-    order = np.lexsort((-merit, one))
-    merit = merit[order] - np.log1p(sorted_ranks(one))  # a text has one author, so its finds are rivals
-    kept = order[np.argsort(-merit, kind="stable")[: round(wanted * max(groups, len(labels) / 8))]]
+    merit = merits(w, comparison, labels, one, other, likeness, run)
+    merit -= np.log1p(ranks_within(one, merit))  # a text has one author, so its finds are rivals
+    kept = np.argsort(-merit)[: round(wanted * max(groups, len(labels) / 8))]
     return as_pairs(distinct(as_keys(one[kept], other[kept])))
 
 
@@ -78,11 +77,8 @@ def likely_groups(keys: Ints, scores: Floats, size: int) -> Ints:
 
 
 def worth_keeping(keys: Ints, scores: Floats, plenty: float) -> Array:
-    ends = np.concatenate(as_pairs(keys))
-    order = np.argsort(ends - np.tile(scores, 2) / np.float64(2))
-    kept = scores >= WORTH_KEEPING
-    kept[order[sorted_ranks(ends) < BEST_KEPT * plenty] % len(keys)] = True
-    return kept
+    ranks = ranks_within(np.concatenate(as_pairs(keys)), np.tile(scores, 2)).reshape(2, -1)
+    return (scores >= WORTH_KEEPING) | (ranks.min(axis=0) < BEST_KEPT * plenty)
 
 
 def plenty_for(size: int) -> float:

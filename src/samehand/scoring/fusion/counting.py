@@ -50,19 +50,29 @@ def count_texts(texts: Sequence[str], limit: int, run: Run) -> Counts:
     cuts = [0, *(np.flatnonzero(np.diff(ends // SHARD)) + 1).tolist(), len(texts)]
     work = [(texts[start:stop], limit) for start, stop in pairwise(cuts)]
     at_once = len(work) if run.scheduler else SHARDS_PER_JOB * run.jobs
-    entries, sizes, rest = [np.empty(0, np.uint32) for _ in FUSED_VIEWS], [], []
+    label = "Counting features" if run.scheduler and len(texts) > MANY_TEXTS else ""
+    views, rest = [Rows(np.zeros(len(texts) + 1, np.int64), np.empty(0, np.uint32)) for _ in FUSED_VIEWS], []
     for start in range(0, len(work), at_once):
-        label = "Counting features" if run.scheduler and len(texts) > MANY_TEXTS else ""
-        for shard in run.map(_count_shard, work[start : start + at_once], label):
-            for held, rows in zip(entries, shard.views, strict=True):
-                held.resize(
-                    len(held) + len(rows.entries), refcheck=False
-                )  # in place, so nothing is held twice
-                held[len(held) - len(rows.entries) :] = rows.entries
-            sizes.append([np.diff(rows.starts) for rows in shard.views])
-            rest.append(shard[1:])
-    starts = np.cumsum(np.hstack([np.zeros((len(entries), 1), np.int64), *sizes]), axis=1)
-    return Counts(list(map(Rows, starts, entries)), *map(np.concatenate, zip(*rest, strict=True)))
+        shards = run.map(_count_shard, work[start : start + at_once], label)
+        growth = (ends[-1] + 1) / (ends[cuts[start + len(shards)] - 1] + 1)
+        for view, held in enumerate(views):
+            _append(held, cuts[start], [shard.views[view] for shard in shards], growth)
+        rest += [shard[1:] for shard in shards]
+    return Counts(views, *map(np.concatenate, zip(*rest, strict=True)))
+
+
+def _append(held: Rows, text: int, parts: Sequence[Rows], growth: float) -> None:
+    """Puts `parts` in from this text on. The whole is likely to be `growth` times as long as it then is.
+
+    Room is made for all of that at once: arrays that grow side by side leave half of the heap in holes.
+    """
+    needed = held.starts[text] + sum(len(part.entries) for part in parts)
+    if needed > len(held.entries) or growth == 1:
+        held.entries.resize(int(needed * growth**1.01), refcheck=False)
+    for starts, entries in parts:
+        at = held.starts[text]
+        held.starts[text : text + len(starts)], held.entries[at : at + len(entries)] = at + starts, entries
+        text += len(starts) - 1
 
 
 def _count_shard(work: tuple[Sequence[str], int], run: Run) -> Counts:

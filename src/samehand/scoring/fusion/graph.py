@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from samehand.core.arrays import Floats, Ints
+from samehand.core.arrays import Floats, Ints, by_label
 from samehand.runtime.intrinsics import LANES, add_row
 from samehand.runtime.jit import kernel
 from samehand.runtime.run import Run
@@ -21,22 +21,16 @@ class Graph:
     def __init__(self, size: int, first: Ints, second: Ints, run: Run | None = None) -> None:
         self._run = run or Run(jobs=1)
         self.size, self.first, self.second = size, first.astype(np.int32), second.astype(np.int32)
-        ends = np.concatenate([self.second, self.first])
-        order = np.argsort(ends, kind="stable")
-        self._starts = np.searchsorted(ends[order], np.arange(size + 1))
+        order, self._starts = by_label(np.concatenate([self.second, self.first]), size)
         self._others = np.concatenate([self.first, self.second])[order]
         self._pairs = (order % max(len(first), 1)).astype(np.int32)
 
     def each_pair(self, layer: Callable[[slice], Floats], spare: Floats | None = None) -> Floats:
         """What `layer` gives for all pairs, worked out a few at a time. It may overwrite a `spare` table."""
-        table = np.empty((len(self.first), layer(slice(0)).shape[1]), np.float32) if spare is None else spare
+        return self._tabulate(layer, len(self.first), spare)
 
-        def fill(start: int, _: Run) -> None:
-            part = slice(start, start + ROWS_AT_ONCE)
-            table[part] = layer(part)
-
-        self._run.map(fill, range(0, len(self.first), ROWS_AT_ONCE))
-        return table
+    def each_text(self, layer: Callable[[slice], Floats]) -> Floats:
+        return self._tabulate(layer, self.size)
 
     def ends(self, texts: Floats, part: slice) -> tuple[Floats, Floats]:
         return texts.take(self.first[part], axis=0), texts.take(self.second[part], axis=0)
@@ -80,13 +74,25 @@ class Graph:
             _between(texts, *links, starts, mates, weights, shares, values, sums, near, back, far)
 
         # Texts of one group read the same pairs, which stay in the cache if they come one after another.
-        owners, groups = np.repeat(np.arange(self.size), np.diff(starts)), np.arange(self.size)
-        is_close = weights > 0.5
+        close, groups = np.flatnonzero(weights > 0.5), np.arange(self.size)
+        owners, close_mates = np.repeat(groups, np.diff(starts))[close], mates[close]
         for _ in range(2):
-            np.minimum.at(groups, owners[is_close], groups[mates[is_close]])
+            np.minimum.at(groups, owners, groups.take(close_mates))
         self._run.map(fill, np.array_split(np.argsort(groups), 4 * self._run.jobs))
         near += back
         return near, far
+
+    def _tabulate(self, layer: Callable[[slice], Floats], rows: int, spare: Floats | None = None) -> Floats:
+        if rows <= ROWS_AT_ONCE:
+            return layer(slice(None))
+        table = np.empty((rows, layer(slice(0)).shape[1]), np.float32) if spare is None else spare
+
+        def fill(start: int, _: Run) -> None:
+            part = slice(start, start + ROWS_AT_ONCE)
+            table[part] = layer(part)
+
+        self._run.map(fill, range(0, rows, ROWS_AT_ONCE))
+        return table
 
     def _between_all(self, weights: Floats, shares: Floats, pairs: Floats) -> tuple[Floats, Floats]:
         """The same by matrix products, which are far quicker where every pair is listed."""

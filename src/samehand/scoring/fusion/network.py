@@ -145,8 +145,13 @@ def _update_texts(
             graph.mean(graph.sum_pairs(verdict, messages)) / (count + 0.1),
             xp.log(1 + 4 * count) / 2,
         ]
-    inputs = _join(graph, texts, own, graph.sum_partners(mates, own) / size, graph.mean(own), *answered)
-    return texts + dense(w, f"texts out {number}", relu(dense(w, f"texts {number}", inputs)))
+    tables = texts, own, graph.sum_partners(mates, own) / size, graph.mean(own), *answered
+
+    def update(part: slice) -> Tensor:
+        hidden = dense(w, f"texts {number}", _join(graph, *(table[part] for table in tables)))
+        return texts[part] + dense(w, f"texts out {number}", relu(hidden))
+
+    return graph.each_text(update)
 
 
 def _update_pairs(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.core.arrays import Array, Floats, Ints, sorted_ranks
+from samehand.core.arrays import Array, Floats, Ints, ranks_within
 from samehand.features.views import FUSED_VIEWS
 from samehand.runtime.intrinsics import prefetch
 from samehand.runtime.jit import kernel
@@ -65,9 +65,9 @@ def nearest(index: Index, labels: Ints, count: int, run: Run) -> tuple[Ints, Int
     they have met each other already.
     """
     sizes, order = np.bincount(labels), np.argsort(labels, kind="stable")
-    bounds, places = np.r_[0, np.cumsum(sizes)], np.zeros(len(index.weights), np.int64)
-    firsts, sought = range(0, len(sizes), BLOCK), sizes >= min(2, sizes.max())
-    blocks = [_pooled(index, order, bounds[first : first + BLOCK + 1], places) for first in firsts]
+    bounds, firsts = np.r_[0, np.cumsum(sizes)], range(0, len(sizes), BLOCK)
+    sought = sizes >= min(2, sizes.max())
+    blocks = run.map(lambda first, _: _pooled(index, order, bounds[first : first + BLOCK + 1]), firsts)
     listed, squares = np.zeros(len(index.weights) + 2, np.int64), np.zeros(len(sizes), np.float32)
     for first, rows in zip(firsts, blocks, strict=True):
         _tally(*rows, first, sought, index.weights, squares, listed[2:])
@@ -83,28 +83,20 @@ def nearest(index: Index, labels: Ints, count: int, run: Run) -> tuple[Ints, Int
     found, values = map(np.concatenate, zip(*answers, strict=True))
     groups, ranks = np.nonzero((found >= 0) & (found != np.arange(len(found))[:, None]))
     others, likeness = found[groups, ranks].astype(np.int64), values[groups, ranks] * scales[groups]
-    kept = _best_for_each(others, likeness, MOST_FOUND * count * sizes)
+    # Among strangers few texts are pooled, and all the rest would find those few. The rounds take a time
+    # that grows with the square of a text's number of pairs.
+    kept = ranks_within(others, likeness) < MOST_FOUND * count * sizes[others]
     return groups[kept], others[kept], likeness[kept]
 
 
-def _best_for_each(found: Ints, likeness: Floats, room: Ints) -> Ints:
-    """The places of the finds that their group has room for.
-
-    Among strangers few texts are pooled, and all the rest would find those few. The rounds take a time
-    that grows with the square of a text's number of pairs.
-    """
-    order = np.lexsort((-likeness, found))
-    return np.sort(order[sorted_ranks(found) < room[found[order]]])
-
-
-def _pooled(index: Index, order: Ints, bounds: Ints, places: Ints) -> Rows:
+def _pooled(index: Index, order: Ints, bounds: Ints) -> Rows:
     """The rows of some groups, whose texts are `order[bounds[g]:bounds[g + 1]]`. Codes are plain counts."""
     texts = order[bounds[0] : bounds[-1]]
     room = sum(rows.starts[texts + 1] - rows.starts[texts] for rows, _ in index.views)
     starts = np.r_[0, np.cumsum(room)][bounds - bounds[0]]
     entries, ends = np.zeros(starts[-1] + 1, np.uint32), starts[:-1].copy()
     for rows, numbers in index.views:
-        _pool(*rows, numbers, order, bounds, places, entries, ends)
+        _pool(*rows, numbers, order, bounds, np.zeros(len(numbers), np.uint32), entries, ends)
     return Rows(np.r_[0, np.cumsum(ends - starts[:-1])], entries[entries > 0])
 
 
@@ -125,16 +117,17 @@ def _pool(
         is_single = bounds[group + 1] - bounds[group] == 1
         for member in range(bounds[group], bounds[group + 1]):
             for at in range(starts[order[member]], starts[order[member] + 1]):
-                feature = numbers[entries[at] >> CODE_BITS]
+                own = np.uint32(entries[at] >> CODE_BITS)
+                feature = numbers[own]
                 if feature < 0:
                     continue
-                place = -1 if is_single else places[feature]
+                place = -1 if is_single else places[own]
                 if start <= place < end and sums[place] >> CODE_BITS == feature:
                     sums[place] += sums[place] & CODE_MASK < CODE_MASK
                 else:
                     sums[end] = feature << CODE_BITS | 1
                     if not is_single:
-                        places[feature] = end
+                        places[own] = end
                     end += 1
         ends[group] = end
 

@@ -6,6 +6,7 @@ The weights were set on the blogs that the network was fitted on.
 import numpy as np
 
 from samehand.core.arrays import Floats, Ints
+from samehand.runtime.run import Run
 from samehand.scoring.fusion import profiles
 from samehand.scoring.fusion.comparison import PAIRS_AT_ONCE, Comparison
 from samehand.scoring.fusion.layers import Weights
@@ -15,7 +16,7 @@ SIZE_WEIGHT, LARGE_GROUP = -0.25, 20  # a larger group shares more features with
 
 
 def merits(
-    w: Weights, comparison: Comparison, labels: Ints, one: Ints, other: Ints, likeness: Floats
+    w: Weights, comparison: Comparison, labels: Ints, one: Ints, other: Ints, likeness: Floats, run: Run
 ) -> Floats:
     """For the pairs of groups `one` and `other`. `labels` gives each text's group."""
     sizes = np.bincount(labels)
@@ -30,9 +31,12 @@ def merits(
     measures /= np.linalg.norm(measures, axis=1, keepdims=True) + 1e-6
     by_size = SIZE_WEIGHT * np.log(sizes.clip(max=LARGE_GROUP))
     found = np.log(likeness) + by_size[one] + by_size[other]
-    for start in range(0, len(one), PAIRS_AT_ONCE):
+
+    def add_habits(start: int, _: Run) -> None:
         part = slice(start, start + PAIRS_AT_ONCE)
         a, b = one[part], other[part]
         found[part] += PROFILE_WEIGHT * profiles.log_ratio(w, np, places.take(a, 0), places.take(b, 0))
         found[part] += MEASURES_WEIGHT * np.einsum("ij,ij->i", measures.take(a, 0), measures.take(b, 0))
+
+    run.map(add_habits, range(0, len(one), PAIRS_AT_ONCE))
     return found
