@@ -18,7 +18,7 @@ from samehand.scoring.fusion import candidates, inference, network, terms
 from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERM_OF_TEXT_INPUT, Comparison
 from samehand.scoring.fusion.counting import count_texts
 from samehand.scoring.fusion.graph import Graph
-from samehand.scoring.fusion.model import format_model, load_model
+from samehand.scoring.fusion.model import load_model
 from samehand.training import disguises, examples
 from samehand.training.adapting import hold_out
 from samehand.training.problems import Library, Pool, Text
@@ -110,7 +110,8 @@ def test_descent_from_nothing_learns_to_tell_writers_apart(drawn, monkeypatch, t
     small = [example for example in drawn if len(example.authors) <= 32]
     start = {**load_model(None), **descent.first_weights(0)}  # with the shipped encoder of profiles
     start["weights"] = np.zeros_like(start["weights"])
-    log_odds, same = believed(descent.descend(start, small, [], 25, 0, 0, 0.02, [load_model(None)] * taught))
+    course = descent.Course(small, teachers=[load_model(None)] * taught)
+    log_odds, same = believed(descent.descend(start, [course], 25, 0, 0, 0.02))
     assert np.mean(log_odds[same][:, None] > log_odds[~same]) > 0.9
 
 
@@ -123,7 +124,9 @@ def test_a_pupil_takes_from_its_teacher_how_many_pairs_are_true(drawn, monkeypat
     shares = []
     for bias in (-30, 30):
         teacher = {**shipped, "odds 3": np.vstack([shipped["odds 3"][:-1], np.float32([bias])])}
-        log_odds, _ = believed(descent.descend(shipped, small, [], 25, 0, 0, 0.02, [teacher]))
+        log_odds, _ = believed(
+            descent.descend(shipped, [descent.Course(small, 1, [teacher])], 25, 0, 0, 0.02)
+        )
         shares.append(np.mean(log_odds > 0))
     assert shares[0] < 0.2 and shares[1] > 0.5
 
@@ -151,15 +154,19 @@ def test_the_terms_weights_are_the_log_odds_that_the_pairs_were_drawn_with(monke
 
 
 @needs_torch
-def test_learning_from_answers_changes_nothing_where_there_are_none(drawn, monkeypatch, tmp_path):
-    from samehand.training import descent, rebuild
+def test_a_teacher_has_no_say_in_another_course(drawn, monkeypatch):
+    from samehand.training import descent
 
     monkeypatch.setattr(descent, "PAIRS_IN_BATCH", 300)
-    model = tmp_path / "model.json"
-    model.write_bytes(format_model(rebuild.fit_answers(load_model(None), drawn, 30, 0), {}))
-    before, after = samehand.cluster(TEXTS), samehand.cluster(TEXTS, model=model)
-    assert before.links() == after.links()
-    assert before.refine(must_link=[(0, 4)]).links() != after.refine(must_link=[(0, 4)]).links()
+    small, shipped = [example for example in drawn if len(example.authors) <= 32], load_model(None)
+
+    def learnt(share, bias):
+        teacher = {**shipped, "odds 3": np.vstack([shipped["odds 3"][:-1], np.float32([bias])])}
+        courses = [descent.Course(small, 1 - share), descent.Course(small, share, [teacher])]
+        return descent.descend(shipped, courses, 4, 0, 0)["odds 3"]
+
+    assert np.array_equal(learnt(0, -30), learnt(0, 30))
+    assert not np.array_equal(learnt(0.8, -30), learnt(0.8, 30))
 
 
 def test_subjects_are_found_across_authors_unless_a_corpus_names_its_own():

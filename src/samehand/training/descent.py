@@ -4,8 +4,9 @@ import logging
 import random
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, cycle
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -15,7 +16,7 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 from samehand.core.arrays import Floats
 from samehand.core.knowledge import EXPECTATIONS, SHAPE_PRIOR
 from samehand.scoring.fusion import network
-from samehand.scoring.fusion.comparison import RELATIVE, TERM_OF_PAIR_INPUT, TERMS
+from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS, RELATIVE, TERM_OF_PAIR_INPUT, TERMS
 from samehand.scoring.fusion.layers import Weights
 from samehand.training.batches import collate
 from samehand.training.examples import Example, rarity
@@ -26,7 +27,6 @@ from samehand.training.soap import Soap
 LEARNING_RATE, WEIGHT_DECAY = 2.5e-3, 0.2
 PAIRS_IN_BATCH = 3000
 USUAL_SIZE = 32  # texts. Larger problems, which cost far more, are visited less often
-SHARE_SEARCHED = 0.5  # of the steps
 MEANING = 0.15  # the weight of an encoder's likeness in fusion-neural. A guess: `train --encoder` fits it
 
 
@@ -44,44 +44,43 @@ def first_weights(seed: int) -> dict[str, Floats]:
     }
 
 
+class Course(NamedTuple):
+    """Problems to learn from."""
+
+    examples: Sequence[Example]
+    share: float = 1  # of the steps
+    teachers: Sequence[Weights] = ()  # they say, in turn, how many pairs are true. Otherwise the truth does
+
+
 def descend(
     weights: Weights,
-    small: Sequence[Example],
-    searched: Sequence[Example],
+    courses: Sequence[Course],
     steps: int,
     seed: int,
     loaders: int,
     rate: float = LEARNING_RATE,
-    teachers: Sequence[Weights] = (),
-    rows: Mapping[str, slice] | None = None,
 ) -> dict[str, Floats]:
     """The weights after so many more steps, on a GPU if there is one.
 
-    On the small problems the `teachers`, in turn, say how many pairs are true. Without them the
-    terms' weights stay as they are. Given `rows`, only those change.
+    Without any teacher, the terms' weights stay as they are.
     """
     device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.manual_seed(seed)
     torch.set_flush_denormal(True)  # they slow a CPU down
-    fixed = {name: torch.tensor(table, device=device) for name, table in weights.items()}
-    rows = rows or {name: slice(None) for name in (*network.LAYERS, *(["weights"] if teachers else []))}
-    free = [fixed[name][part].clone().requires_grad_() for name, part in rows.items()]
 
-    def current() -> dict[str, Tensor]:
-        w = fixed | {name: fixed[name].clone() for name in rows}
-        for (name, part), table in zip(rows.items(), free, strict=True):
-            w[name][part] = table
-        return w
+    def on_device(tables: Weights) -> dict[str, Tensor]:
+        return {name: torch.tensor(table, device=device) for name, table in tables.items()}
 
-    optimiser, decay = Soap(free), WEIGHT_DECAY / (2 if teachers else 1)
-    turns = cycle([{name: torch.tensor(x, device=device) for name, x in own.items()} for own in teachers])
-    batches = _Batches(small, searched, weights["prior"], seed)
+    w, is_taught = on_device(weights), any(course.teachers for course in courses)
+    free = [w[name].requires_grad_() for name in (*network.LAYERS, *["weights"] * is_taught)]
+    optimiser, decay = Soap(free), WEIGHT_DECAY / (2 if is_taught else 1)
+    turns = [cycle(map(on_device, course.teachers)) for course in courses]
+    batches = _Batches(courses, weights["prior"], seed)
     loader = DataLoader(batches, batch_size=None, num_workers=loaders, pin_memory=device == "cuda")
     recent, began = [], time.monotonic()
     for step, batch in zip(range(steps), loader, strict=False):
         batch = {k: v.to(device, non_blocking=True) if isinstance(v, Tensor) else v for k, v in batch.items()}
-        is_small = batch["tiles"] > 0  # searched problems are not tiled
-        (cost := loss(current(), batch, next(turns, None) if is_small else None)).backward()
+        (cost := loss(w, batch, next(turns[batch["course"]], None))).backward()
         torch.nn.utils.clip_grad_norm_(free, 0.5)
         optimiser.step(rate * min((step + 1) / 50, 1, 1.3 * (1 - step / steps)), decay)
         recent.append(cost.detach())
@@ -90,7 +89,7 @@ def descend(
             logging.getLogger("samehand").info(
                 f"Step {step + 1}: loss {mean:.4f}, {time.monotonic() - began:.0f} s"
             )
-    return {name: table.detach().cpu().numpy() for name, table in current().items()}
+    return {name: table.detach().cpu().numpy() for name, table in w.items()}
 
 
 def balance(examples: Sequence[Example], start: Floats) -> Floats:
@@ -111,24 +110,29 @@ def balance(examples: Sequence[Example], start: Floats) -> Floats:
     return weights
 
 
+def _visits(examples: Sequence[Example]) -> Floats:
+    """How often to visit each, in proportion."""
+    sizes = np.array([len(example.authors) for example in examples])
+    if sizes.min() > MOST_FOR_ALL_PAIRS:
+        return np.array([len(example.keys) for example in examples]) ** -0.3
+    return balance(examples, rarity(examples)) * np.minimum(USUAL_SIZE / sizes, 1) ** 0.7
+
+
 class _Batches(IterableDataset):
-    def __init__(
-        self, small: Sequence[Example], searched: Sequence[Example], prior: Floats, seed: int
-    ) -> None:
-        self.small, self.searched, self.prior, self.seed = small, searched, prior, seed
+    def __init__(self, courses: Sequence[Course], prior: Floats, seed: int) -> None:
+        self.courses, self.prior, self.seed = courses, prior, seed
 
     def __iter__(self) -> Iterator[dict]:
         worker = get_worker_info()
         rng = random.Random(f"{self.seed} {worker and worker.id}")
-        sizes = np.array([len(example.authors) for example in self.small])
-        visits = balance(self.small, rarity(self.small)) * np.minimum(USUAL_SIZE / sizes, 1) ** 0.7
-        small = self.small, list(accumulate(visits))
-        searched = self.searched, list(accumulate(len(example.keys) ** -0.3 for example in self.searched))
+        filled = [(number, course) for number, course in enumerate(self.courses) if course.examples]
+        visits = {number: list(accumulate(_visits(course.examples))) for number, course in filled}
         while True:
-            examples, chances = searched if self.searched and rng.random() < SHARE_SEARCHED else small
+            [(number, course)] = rng.choices(filled, [course.share for _, course in filled])
             chosen: list[Example] = []
             while sum(len(example.keys) for example in chosen) < PAIRS_IN_BATCH:
-                chosen += rng.choices(examples, cum_weights=chances)
+                chosen += rng.choices(course.examples, cum_weights=visits[number])
             chosen.sort(key=lambda example: -len(example.authors))
             # A large problem holds more to learn from, but a user with few texts matters as much.
-            yield collate(chosen, [len(example.authors) ** 0.5 for example in chosen], self.prior, rng)
+            weights = [len(example.authors) ** 0.5 for example in chosen]
+            yield collate(chosen, weights, self.prior, rng) | {"course": number}

@@ -27,7 +27,7 @@ SHARE_POSTS, SHARE_MANY_PROLIFIC = 0.7, 0.8
 MOST_PASSERS_BY = 600  # no corpus has authors to spare for more
 LARGE_SHAPES = (1, 1, 3, 1)  # among so many texts the shape is plain, and large groups take the most learning
 SHARE_SIGNED, SHARE_ANSWERED = 0.2, 0.12
-SHARE_ONE_SIDED = 0.2  # of the lists of answers in the last stage
+SHARE_ONE_SIDED = 0.2  # of the longer lists of answers
 # Books are dear to draw, and so easy that they add little to the loss. Parts show when a subject does tell.
 UNIT_WEIGHTS = {"book": 3.5, "part": 1.5}
 

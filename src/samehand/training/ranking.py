@@ -17,7 +17,7 @@ from samehand.scoring.fusion.inference import IS_STYLE
 from samehand.training.examples import STEPS_PER_UNIT, Example, rarity
 
 TRUE_PAIRS, FALSE_PAIRS, RIVALS = 16, 64, 8  # the first two are drawn from each problem
-PROBLEMS_IN_BATCH = 64
+PROBLEMS_IN_BATCH = 256
 LEARNING_RATE, WEIGHT_DECAY = 4e-3, 0.5
 VIEW_GAIN = 0.3  # the deviation of a view's log factor, so that no view is relied on alone
 SHARE_WITHOUT_TOPIC = 0.15

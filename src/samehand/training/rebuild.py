@@ -16,17 +16,16 @@ from samehand.runtime.run import available_cores, derive_seed, single_threaded_b
 from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS
 from samehand.scoring.fusion.layers import Weights
 from samehand.scoring.fusion.model import format_model
-from samehand.scoring.fusion.network import ANSWER_ROWS
 from samehand.training.examples import Example, draw_example, draw_searched, with_answers
 from samehand.training.problems import Library, Pool
 
 PROBLEMS, STEPS = 16_000, 1500  # with more steps it fits its corpora better, and others worse
-TEACHERS = 2
+TEACHERS = 4
 FIRST_SIZE, SECOND_SIZE = 40, 130  # texts. The first steps leave out larger problems, which cost far more
 
 
 class Stage(NamedTuple):
-    """After the small problems, the network learns from the pairs that its own searches list."""
+    """After the small problems, the network learns from answers and the pairs that its searches list."""
 
     largest: int  # texts
     problems: int
@@ -34,7 +33,7 @@ class Stage(NamedTuple):
     rate: float
 
 
-LARGE_STAGES = (Stage(4000, 50, 1400, 2e-3), Stage(20_000, 50, 1100, 1.6e-3))
+LARGE_STAGES = (Stage(4000, 50, 3500, 2e-3), Stage(20_000, 50, 2500, 1.6e-3))
 
 _task: Callable[[int], list[Example]]  # forked workers inherit it, and with it all the texts
 
@@ -74,34 +73,51 @@ def fit(
 ) -> Weights:
     """With many steps a network learns its corpora by heart, and misjudges how many authors others have.
     So on the small problems it takes that from teachers, which stopped early."""
-    from samehand.training.descent import descend
     from samehand.training.ranking import fit_terms
 
     loaders, fixed = min(jobs - 1, 3), {**encoder, "weights": fit_terms(small, steps * 2 // 5)}
     teachers = [fit_teacher(fixed, small, steps, seed, loaders) for seed in range(TEACHERS)]
-    cheap = [example for example in small if len(example.authors) <= SECOND_SIZE]
-    weights = descend(teachers[0], cheap, [], steps * 3 // 5, TEACHERS, loaders, 2e-3, teachers)
+    weights = fit_pupil(teachers, small, steps, loaders)
     for stage in stages:
         searched = draw(partial(_draw_large, library, weights, stage), large_sizes(stage), jobs)
-        weights = descend(weights, small, searched, stage.steps, stage.largest, loaders, stage.rate, teachers)
-    return fit_answers(weights, small, steps, loaders)
+        weights = fit_stage(weights, teachers, small, searched, stage, loaders)
+    return weights
 
 
 def fit_teacher(fixed: Weights, small: Sequence[Example], steps: int, seed: int, loaders: int) -> Weights:
-    from samehand.training.descent import descend, first_weights
+    from samehand.training.descent import Course, descend, first_weights
 
-    smallest = [example for example in small if len(example.authors) <= FIRST_SIZE]
-    weights = descend({**first_weights(seed), **fixed}, smallest, [], steps * 2 // 3, seed, loaders)
-    return descend(weights, small, [], steps // 5, seed, loaders, rate=1.5e-3)
+    weights = {**first_weights(seed), **fixed}
+    weights = descend(weights, [Course(_up_to(FIRST_SIZE, small))], steps * 2 // 3, seed, loaders)
+    return descend(weights, [Course(small)], steps // 5, seed, loaders, rate=1.5e-3)
 
 
-def fit_answers(weights: Weights, small: Sequence[Example], steps: int, loaders: int) -> Weights:
-    """Few problems have answers, so the rows that read them learn more here. Nothing else can change."""
-    from samehand.training.descent import descend
+def fit_pupil(teachers: Sequence[Weights], small: Sequence[Example], steps: int, loaders: int) -> Weights:
+    from samehand.training.descent import Course, descend
 
-    rng = random.Random(0)
-    answered = [with_answers(example, rng) for example in small if len(example.authors) <= FIRST_SIZE]
-    return descend(weights, answered, [], steps * 2 // 3, 0, loaders, rate=8e-3, rows=ANSWER_ROWS)
+    course = Course(_up_to(SECOND_SIZE, small), teachers=teachers)
+    return descend(teachers[0], [course], steps * 3 // 5, TEACHERS, loaders, rate=2e-3)
+
+
+def fit_stage(
+    weights: Weights,
+    teachers: Sequence[Weights],
+    small: Sequence[Example],
+    searched: Sequence[Example],
+    stage: Stage,
+    loaders: int,
+) -> Weights:
+    """The teachers saw few answers and no large problem, so there the truth takes their place."""
+    from samehand.training.descent import Course, descend
+
+    rng = random.Random(stage.largest)
+    answered = [with_answers(example, rng) for example in _up_to(FIRST_SIZE, small)]
+    courses = [Course(small, 0.34, teachers), Course(searched, 0.21), Course(answered, 0.45)]
+    return descend(weights, courses, stage.steps, stage.largest, loaders, stage.rate)
+
+
+def _up_to(size: int, examples: Sequence[Example]) -> list[Example]:
+    return [example for example in examples if len(example.authors) <= size]
 
 
 def _draw_large(library: Library, weights: Weights, stage: Stage, size: int) -> list[Example]:
@@ -129,7 +145,7 @@ def main() -> None:
         type=int,
         choices=range(len(LARGE_STAGES) + 1),
         default=len(LARGE_STAGES),
-        help="on ever larger collections; with 0 it fits only for those with all pairs",
+        help="on ever larger collections; with 0 it fits only for those with all pairs, and few answers",
     )
     parser.add_argument("--steps", type=int, default=STEPS)
     options, jobs = parser.parse_args(), available_cores()

@@ -49,10 +49,6 @@ for _round in range(1, ROUNDS + 1):
         f"pairs {_round}": (PAIR + _COMPARED + 1 + 2 * LANES, HIDDEN),
         f"pairs out {_round}": (HIDDEN, PAIR),
     }
-# The rows of those layers whose inputs are all 0 unless the user has answered or signed something.
-ANSWER_ROWS = {"told texts": slice(9, 13), "start": slice(0, 3)} | {
-    f"texts {number}": slice(TEXT + 3 * _OWN, -1) for number in range(1, ROUNDS + 2)
-}
 
 
 class Told(NamedTuple):
