@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 from scipy.cluster.hierarchy import cophenet, cut_tree, linkage
+from scipy.spatial.distance import squareform
 from sklearn.metrics import adjusted_rand_score
 
 from samehand.core.constraints import Constraints
@@ -11,8 +12,9 @@ from samehand.core.evidence import Evidence, condense, square
 from samehand.core.scenarios import SHIFTS, averaged
 from samehand.evaluation.metrics import bcubed
 from samehand.partition import Request
-from samehand.partition.expected_f import STEEPNESS, expected_scores
+from samehand.partition.expected_f import STEEPNESS, Stakes, best_count, expected_scores
 from samehand.partition.linkage import average_linkage, link_blocks
+from samehand.partition.moves import improve
 from samehand.partition.posterior import Posterior, shortest_range
 
 
@@ -73,33 +75,78 @@ def test_between_one_author_and_all_strangers_the_likelier_wins_unless_it_is_too
     assert (len(set(found.labels)), found.author_range) == (groups, (1, 12))
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_the_cut_is_the_best_over_the_scenarios(seed):
-    """Against sums over square tables, in which a pair has the chance of the merge that joins it."""
-    rng = np.random.default_rng(seed)
-    scores, scenarios = rng.beta(0.6, 1.2, 91), rng.dirichlet(np.full(len(SHIFTS), 8))
-    tree = linkage(1 - scores, "average")
+def judge(scores, scenarios, caution):
+    """What a grouping is worth, by sums over square tables."""
 
     def unshifted(chance):
         return optimize.brentq(lambda z: scenarios @ special.expit(np.add(z, SHIFTS)) - chance, -40, 40)
 
-    log_odds = np.array([unshifted(chance) for chance in 1 - cophenet(tree)])
+    log_odds = np.array([unshifted(chance) for chance in np.clip(scores, 1e-12, 1 - 1e-9)])
+    tables = np.array([squareform(special.expit(log_odds + shift)) for shift in SHIFTS])
+    tables += np.eye(tables.shape[1])
 
-    def gain(labels, shift):
-        chances, together = (
-            square(special.expit(log_odds + shift), 14) + np.eye(14),
-            labels[:, None] == labels,
-        )
-        hits, sizes = (chances * together).sum(1), together.sum(1)
-        f = 2 / (1 / np.mean(hits / sizes) + 1 / np.mean(hits / chances.sum(1)))
-        doubt = np.mean((sizes - hits) / np.maximum(sizes - 1, 1))
-        return f - 0.1 * doubt * (1 + STEEPNESS * doubt)
+    def worth(labels):
+        together = labels[:, None] == labels
+        hits, sizes = (tables * together).sum(2), together.sum(1)
+        f = 2 / (1 / np.mean(hits / sizes, axis=1) + 1 / np.mean(hits / tables.sum(2), axis=1))
+        doubt = np.mean((sizes - hits) / np.maximum(sizes - 1, 1), axis=1)
+        return scenarios @ (f - caution * doubt * (1 + STEEPNESS * doubt))
 
-    best = max(cut_tree(tree).T, key=lambda labels: scenarios @ [gain(labels, shift) for shift in SHIFTS])
-    evidence = Evidence(14, scores, "probability", scenarios=scenarios)
+    return worth
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_cut_is_the_best_over_the_scenarios(seed):
+    """Here a pair has the chance of the merge that joins it."""
+    rng = np.random.default_rng(seed)
+    scores, scenarios = rng.beta(0.6, 1.2, 91), rng.dirichlet(np.full(len(SHIFTS), 8))
+    tree = linkage(1 - scores, "average")
+    best = max(cut_tree(tree).T, key=judge(1 - cophenet(tree), scenarios, 0.1))
+    count = best_count(average_linkage(square(scores, 14)), np.ones(14, int), Stakes(scenarios, 0.1))
+    assert count == len(set(best))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_move_that_keeps_the_answers_would_improve_the_groups(seed):
+    rng = np.random.default_rng(seed)
+    answers = ([(0, 1), (1, 2), (3, 4)], [(0, 5), (6, 7)], [8, 9]) if seed % 2 else ()
+    constraints, (first, second) = Constraints.close(range(14), *answers), np.triu_indices(14, 1)
+    verdicts, scenarios = constraints.verdicts(first, second), rng.dirichlet(np.full(len(SHIFTS), 8))
+    scores, caution = np.where(verdicts == 0, rng.beta(0.6, 1.2, 91), verdicts > 0), 0.05 * (seed % 3)
+    start, worth = np.arange(constraints.block_count), judge(scores, scenarios, caution)
+    labels = improve(start, constraints, first, second, scores, Stakes(scenarios, caution))
+    labels = labels[constraints.blocks]
+    moves = [np.where(constraints.blocks == block, group, labels) for block in start for group in range(15)]
+    assert constraints.hold_in(labels)
+    assert max(map(worth, filter(constraints.hold_in, moves))) == pytest.approx(worth(labels), abs=2e-5)
+
+
+def test_a_text_leaves_its_nearest_for_a_group_that_it_fits_better():
+    """The tree joins 0 and 1 first, and can never part them."""
+    authors = np.array([0, 1, 0, 0, 0, 1, 1, 1])
+    table = np.where(authors[:, None] == authors, 0.8, 0.02)
+    table[0, 1] = table[1, 0] = 0.9
+    evidence = Evidence(8, condense(table), "probability")
     assert (
-        adjusted_rand_score(best, Posterior(0.1).partition(evidence, Request(unconstrained(14))).labels) == 1
+        adjusted_rand_score(Posterior().partition(evidence, Request(unconstrained(8))).labels, authors) == 1
     )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_weak_ties_among_listed_pairs_do_not_snowball_into_one_group(seed):
+    rng = np.random.default_rng(seed)
+    pairs = np.unique(np.sort(rng.integers(600, size=(2, 6000)), axis=0), axis=1)
+    pairs = pairs[:, pairs[0] < pairs[1]]
+    start, scores = np.arange(600) // 20, rng.uniform(0, 0.3, pairs.shape[1])
+    labels = improve(start, unconstrained(600), *pairs, scores, Stakes(None, 0))
+    assert np.bincount(labels).max() < 60
+
+
+def test_where_a_search_has_missed_most_pairs_a_doubtful_one_is_worth_more():
+    """Joining gives F 0.77 against 0.88; but 0.21 against 0.18 if each author has ten texts."""
+    tree = link_blocks(unconstrained(40), np.arange(0, 40, 2), np.arange(1, 40, 2), np.full(20, 0.26), 0.25)
+    counts = [best_count(tree, np.ones(40, int), Stakes(None, 0), least) for least in (1, 10)]
+    assert counts == [40, 20]
 
 
 def test_a_probability_is_the_mean_over_the_scenarios():

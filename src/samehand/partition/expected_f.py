@@ -1,5 +1,7 @@
 """Where to cut a tree of probabilities: at the best expected B-cubed F, less a price on doubtful members."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from samehand.core.arrays import Array, Floats, Ints
@@ -11,19 +13,33 @@ STEEPNESS = 10  # of the price: a whole class taken for one person is worse than
 LEAST_SCENARIO = 0.002  # a less likely one is not worth its time
 
 
-def best_count(tree: Tree, sizes: Ints, scenarios: Floats | None, caution: float, least: float = 1) -> int:
+class Stakes(NamedTuple):
+    """What a grouping is judged by."""
+
+    scenarios: Floats | None  # without them, the pairs are taken as independent
+    caution: float
+
+    @property
+    def weights(self) -> Floats:
+        return np.ones(1) if self.scenarios is None else self.scenarios[self.scenarios > LEAST_SCENARIO]
+
+    def chances(self, scores: Floats) -> Floats:
+        """The probabilities of some pairs, with a row for each scenario in `weights`."""
+        if self.scenarios is None:
+            return scores.clip(0, 1).astype(float)[None]
+        log_odds = unshifted(logit(scores.astype(float).clip(1e-12, 1 - 1e-9)), self.scenarios)
+        return sigmoid(np.add.outer(np.array(SHIFTS)[self.scenarios > LEAST_SCENARIO], log_odds))
+
+
+def best_count(tree: Tree, sizes: Ints, stakes: Stakes, least: float = 1) -> int:
     """The number of groups to cut into. `sizes` are the texts in each of the tree's items.
 
-    Without `scenarios`, the pairs are taken as independent. Each author has at `least` so many texts.
+    Each author has at `least` so many texts.
     """
-    log_odds, ordered = logit(tree.heights.clip(1e-12, 1 - 1e-9)), sizes[tree.order].astype(float)
-    log_odds = log_odds if scenarios is None else unshifted(log_odds, scenarios)
-    weighted = [(0, 1)] if scenarios is None else zip(SHIFTS, scenarios, strict=True)
-    gains = np.zeros(len(sizes))
-    for shift, weight in weighted:
-        if weight > LEAST_SCENARIO:
-            f, doubt = expected_scores(tree.spans, ordered, sigmoid(log_odds + shift), least)
-            gains += weight * (f - caution * doubt * (1 + STEEPNESS * doubt))
+    gains, ordered = np.zeros(len(sizes)), sizes[tree.order].astype(float)
+    for weight, chances in zip(stakes.weights, stakes.chances(tree.heights), strict=True):
+        f, doubt = expected_scores(tree.spans, ordered, chances, least)
+        gains += weight * (f - stakes.caution * doubt * (1 + STEEPNESS * doubt))
     allowed = 1 + np.count_nonzero(np.isfinite(tree.heights))
     return len(sizes) - int(np.argmax(gains[:allowed]))
 

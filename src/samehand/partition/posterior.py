@@ -1,4 +1,4 @@
-"""The default partitioner: cut the tree of the pairs' probabilities where the groups are safest."""
+"""The default partitioner: cut the tree of the probabilities where the groups are safest, then mend them."""
 
 from dataclasses import dataclass
 
@@ -11,8 +11,9 @@ from samehand.core.grouping import Grouping
 from samehand.core.placement import place_blocks
 from samehand.core.settings import setting
 from samehand.partition import Partitioner, Request
-from samehand.partition.expected_f import best_count
+from samehand.partition.expected_f import Stakes, best_count
 from samehand.partition.linkage import Tree, link_blocks
+from samehand.partition.moves import improve
 
 RANGE_LEVEL = 0.9
 # On corpora that it has not seen, a model with no expectation is too sure of the count. Its belief gets this
@@ -26,7 +27,7 @@ SET_APART = 0.2  # where one author is expected, parting a text accuses someone:
 
 @dataclass(frozen=True)
 class Posterior(Partitioner):
-    caution: float = setting(0.07, "The price, in F, of a wrongly grouped text. 0 cuts for F alone.", least=0)
+    caution: float = setting(0.09, "The price, in F, of a wrongly grouped text. 0 cuts for F alone.", least=0)
 
     needs = "probabilities"
     takes_constraints = True
@@ -49,10 +50,13 @@ class Posterior(Partitioner):
         scenarios = evidence.scenarios if is_whole else None  # a shift would raise the merges left out too
         # A search misses many true pairs, so the listed ones alone would make the recall seem far too high.
         usual = 1 if is_whole or belief is None else evidence.size / _quantile(belief, 0.5)
-        count = request.authors or best_count(tree, sizes, scenarios, self.caution, usual)
+        stakes = Stakes(scenarios, self.caution)
+        count = request.authors or best_count(tree, sizes, stakes, usual)
         if request.expect == "one" and not request.authors:
             count = min(count, 1 + int(np.count_nonzero(tree.heights < SET_APART)))
         labels = tree.cut(count) if count >= fewest else _fewer(tree, fewest, count, evidence, constraints)
+        if request.expect != "one" and not request.authors:  # a move may change the number of groups
+            labels = improve(labels, constraints, first, second, scores, stakes)
         if belief is None:
             author_range = None
         elif evidence.pairs is None:
