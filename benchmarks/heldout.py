@@ -56,7 +56,7 @@ def problems(setup: Setup, name: str) -> list[Problem]:
 def answers(setup: Setup, name: str, *options: str) -> dict[bool, list[Figures]]:
     """Each problem's figures, told its expectation or not. The texts are compared once for both."""
     method, is_pan = setup.method, name in PAN_SETS
-    for option in (*options, f"caution={caution_for_f(None)}") if is_pan else options:
+    for option in options:
         method += f"{',' if ':' in method else ':'}{option}"
     figures: dict[bool, list[Figures]] = {told: [] for told in TOLD}
     for problem in problems(setup, name):

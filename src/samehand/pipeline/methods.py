@@ -86,10 +86,10 @@ class Method:
         return {settings.spell(name): value for name, value in values.items()}
 
 
-def caution_for_f(expect: str | None) -> float:
-    """For a contest that B-cubed F decides. Where its shape is unknown, a cut with no caution at all is a
-    gamble between one group and none, which lowers F."""
-    return 0 if expect else 0.04
+def caution_for_f(expect: str | None) -> float | None:
+    """For a contest that B-cubed F decides. Where its shape is unknown, the default stays: a cut with no
+    caution is then a gamble between one group and none, which lowers F."""
+    return 0 if expect else None
 
 
 def parse_method(text: str, *, caution: float | None = None) -> Method:

@@ -31,9 +31,10 @@ class Stage(NamedTuple):
     problems: int
     steps: int
     rate: float
+    share: float  # of the steps, for the large problems
 
 
-LARGE_STAGES = (Stage(4000, 50, 3500, 2e-3), Stage(20_000, 50, 2500, 1.6e-3))
+LARGE_STAGES = (Stage(4000, 50, 3500, 2e-3, 0.21), Stage(20_000, 50, 1500, 1.4e-3, 0.6))
 
 _task: Callable[[int], list[Example]]  # forked workers inherit it, and with it all the texts
 
@@ -78,9 +79,11 @@ def fit(
     loaders, fixed = min(jobs - 1, 3), {**encoder, "weights": fit_terms(small, steps * 2 // 5)}
     teachers = [fit_teacher(fixed, small, steps, seed, loaders) for seed in range(TEACHERS)]
     weights = fit_pupil(teachers, small, steps, loaders)
-    for stage in stages:
+    for number, stage in enumerate(stages):
         searched = draw(partial(_draw_large, library, weights, stage), large_sizes(stage), jobs)
-        weights = fit_stage(weights, teachers, small, searched, stage, loaders)
+        fitted = fit_stage(weights, [weights] if number else teachers, small, searched, stage, loaders)
+        # Held-out figures are of the first stage, so a later one must stay near it on the small problems.
+        weights = {name: (weights[name] + fitted[name]) / 2 for name in fitted} if number else fitted
     return weights
 
 
@@ -112,7 +115,12 @@ def fit_stage(
 
     rng = random.Random(stage.largest)
     answered = [with_answers(example, rng) for example in _up_to(FIRST_SIZE, small)]
-    courses = [Course(small, 0.34, teachers), Course(searched, 0.21), Course(answered, 0.45)]
+    rest = 1 - stage.share
+    courses = [
+        Course(small, 0.43 * rest, teachers),
+        Course(searched, stage.share),
+        Course(answered, 0.57 * rest),
+    ]
     return descend(weights, courses, stage.steps, stage.largest, loaders, stage.rate)
 
 

@@ -33,8 +33,8 @@ from samehand.scoring.fusion.search import build_index
 
 IS_STYLE = np.array([term.kind != "topic" for term in TERMS])
 MANY_PAIRS = 100_000  # worth a progress bar
-# Where it followed its teachers, its held-out probabilities from 0.1 to 0.9 are too timid.
-SHARPNESS = 1.1
+# It pools its teachers' doubts about the scenarios. This power of them has the best held-out Brier score.
+SHARPNESS = 1.7
 SUREST = 9.0  # log-odds: no held-out pair could vouch for more
 
 
@@ -135,10 +135,9 @@ def infer(w: Weights, found: Encoded, request: Request, run: Run | None = None) 
     told = tell(request, first, second, prior_log_odds(w["prior"], size, request.expect))
     evidence = found.terms.sum(axis=1, keepdims=True, dtype=np.float32)
     inferred = network.infer(w, graph, found.texts.astype(np.float32), found.states, evidence, told)
-    scenarios = softmax(inferred.scenarios[0].astype(float))
+    scenarios = softmax(SHARPNESS * inferred.scenarios[0].astype(float))
     collection = inferred.collection[:1].astype(float)
-    sharpness = SHARPNESS if size <= MOST_FOR_ALL_PAIRS else 1
-    log_odds = averaged(sharpness * inferred.log_odds[-1], scenarios).astype(np.float32)
+    log_odds = averaged(inferred.log_odds[-1], scenarios).astype(np.float32)
     estimate = network.plain_count(graph, log_odds, told)[:1] * float(size)
     at_most = network.count_shares(np, collection, estimate, size, np.arange(1.0, size)[:, None])
     return Beliefs(
