@@ -42,9 +42,10 @@ class _Stock(NamedTuple):
 def improve(
     labels: Ints, constraints: Constraints, first: Ints, second: Ints, scores: Floats, stakes: Stakes
 ) -> Ints:
-    """The blocks' `labels`, once no single move gains. The pairs are of texts."""
+    """The blocks' `labels`, once no single move gains or the sweeps run out. The pairs are of texts."""
     one, other = constraints.blocks[first], constraints.blocks[second]
-    one, other, chances = one[one != other], other[one != other], stakes.chances(scores[one != other])
+    across = one != other
+    one, other, chances = one[across], other[across], stakes.chances(scores[across])
     links, labels = _links(len(labels), one, other, chances, constraints.refused), labels.copy()
     for _ in range(MOST_SWEEPS):
         stock = _take_stock(labels, constraints, one, other, chances)

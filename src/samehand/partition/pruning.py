@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samehand.core.arrays import Floats, Ints, members, renumber
+from samehand.core.arrays import Floats, Ints, by_label, members, renumber
 
 
 def keep_sure(labels: Ints, blocks: Ints, pairs: tuple[Ints, Ints], scores: Floats, least: float) -> Ints:
@@ -16,9 +16,8 @@ def keep_sure(labels: Ints, blocks: Ints, pairs: tuple[Ints, Ints], scores: Floa
     first, second = blocks[pairs[0]], blocks[pairs[1]]
     inside = np.flatnonzero((groups[first] == groups[second]) & (first != second))
     ends, others = np.r_[first[inside], second[inside]], np.r_[second[inside], first[inside]]
-    order = np.argsort(ends, kind="stable")
+    order, starts = by_label(ends, len(sizes))
     others, weights = others[order], np.tile(np.nan_to_num(scores[inside]), 2)[order]
-    starts = np.searchsorted(ends[order], np.arange(len(sizes) + 1))
 
     support = np.bincount(ends[order], weights, len(sizes)).astype(float)  # from the rest of the group
     kept = np.arange(len(sizes))

@@ -5,7 +5,7 @@ A pair is a key, `first << 32 | second`, with the lower text first.
 
 import numpy as np
 
-from samehand.core.arrays import Array, Floats, Ints, ranks_within
+from samehand.core.arrays import Array, Floats, Ints, by_label, ranks_within
 from samehand.core.constraints import Constraints
 from samehand.partition.linkage import link_blocks
 from samehand.runtime.run import Run
@@ -52,8 +52,8 @@ def bring_together(
 
 def propose(labels: Ints, one: Ints, other: Ints, search: int, plenty: float) -> Ints:
     """The pairs inside the groups, and some between each of `one` and its `other`."""
-    size, sizes, order = len(labels), np.bincount(labels), np.argsort(labels, kind="stable")
-    starts, texts = np.cumsum(sizes) - sizes, np.arange(size)
+    order, starts = by_label(labels, labels.max() + 1)
+    size, sizes, texts = len(labels), np.diff(starts), np.arange(len(labels))
     found = [as_keys(texts, (texts + 1) % size)] if not len(one) else []  # so that some pair is listed
     smaller = np.minimum(sizes[one], sizes[other]).clip(max=MOST_BETWEEN)
     counts = np.minimum(sizes[one] * sizes[other], round(PAIRS_BETWEEN * plenty**0.5) * smaller)

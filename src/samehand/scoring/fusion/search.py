@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samehand.core.arrays import Array, Floats, Ints, ranks_within
+from samehand.core.arrays import Array, Floats, Ints, by_label, ranks_within
 from samehand.features.views import FUSED_VIEWS
 from samehand.runtime.intrinsics import prefetch
 from samehand.runtime.jit import kernel
@@ -64,9 +64,9 @@ def nearest(index: Index, labels: Ints, count: int, run: Run) -> tuple[Ints, Int
     `labels` gives each text's group. Once some texts are pooled, those left alone are not searched for:
     they have met each other already.
     """
-    sizes, order = np.bincount(labels), np.argsort(labels, kind="stable")
-    bounds, firsts = np.r_[0, np.cumsum(sizes)], range(0, len(sizes), BLOCK)
-    sought = sizes >= min(2, sizes.max())
+    order, bounds = by_label(labels, labels.max() + 1)
+    sizes = np.diff(bounds)
+    firsts, sought = range(0, len(sizes), BLOCK), sizes >= min(2, sizes.max())
     blocks = run.map(lambda first, _: _pooled(index, order, bounds[first : first + BLOCK + 1]), firsts)
     listed, squares = np.zeros(len(index.weights) + 2, np.int64), np.zeros(len(sizes), np.float32)
     for first, rows in zip(firsts, blocks, strict=True):
