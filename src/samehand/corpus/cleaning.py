@@ -7,7 +7,8 @@ from samehand.corpus import gutenberg
 from samehand.corpus.accents import composed
 from samehand.corpus.wrapping import unwrap
 
-# Patterns are compiled when first used: most texts need none of them, and start-up time counts.
+_SPACE_RUN = re.compile("  +")
+# The other patterns are compiled when first used: most texts need none of them, and start-up time counts.
 _LINE_END = "[\r\v\f\u2028\u2029]"
 _COLOUR = r"\x1b\[[0-9;]*[A-Za-z]"
 _SOFT_BREAK = "\xad *\n"
@@ -51,8 +52,7 @@ def clean(text: str) -> str:
             if form in text:
                 text = text.replace(form, letters)
         text = composed(text)
-    while "  " in text:
-        text = text.replace("  ", " ")
+    text = _SPACE_RUN.sub(" ", text)
     if gutenberg.is_marked(text):
         text = gutenberg.authors_part(text)
     text = text.strip()

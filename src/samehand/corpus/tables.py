@@ -5,7 +5,8 @@ import csv
 import io
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from samehand.core.errors import SamehandError
@@ -18,6 +19,7 @@ from samehand.corpus.limits import Unreadable
 from samehand.corpus.options import ReadOptions
 from samehand.corpus.table import Table
 
+ROWS_AT_ONCE = 100  # are turned into columns, so that one of numbers needs no look at each cell
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
@@ -60,9 +62,16 @@ def open_tables(path: Path, sought: Callable[[str], bool], options: ReadOptions 
 def format_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """A CSV file that stays text in a spreadsheet. None is an empty cell."""
     buffer = io.TextIOWrapper(io.BytesIO(), "utf-8", "backslashreplace", newline="")
-    writer, guarded = csv.writer(buffer), cache(_guarded)  # a table of links repeats each id many times
+    writer = csv.writer(buffer)
+    guarded = lru_cache(None, typed=True)(_guarded)  # a table of links repeats each id many times
+
+    def guarded_column(cells: tuple) -> Iterable[object]:
+        return map(guarded, cells) if any(issubclass(kind, str) for kind in {*map(type, cells)}) else cells
+
     writer.writerow(map(guarded, header))
-    writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    left = iter(rows)
+    while batch := list(islice(left, ROWS_AT_ONCE)):
+        writer.writerows(zip(*map(guarded_column, zip(*batch, strict=True)), strict=True))
     data = buffer.detach().getvalue()
     # Excel needs the byte-order mark to show accents. Without accents it would only trip up scripts.
     return data if data.isascii() else codecs.BOM_UTF8 + data
@@ -74,8 +83,8 @@ def as_typed(cell: str) -> str:
     return cell if cell.isascii() else composed(cell)
 
 
-def _guarded(cell: str) -> str:
-    return f"'{cell}" if _needs_guard(cell) else cell
+def _guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _needs_guard(cell) else cell
 
 
 def _needs_guard(cell: str) -> bool:

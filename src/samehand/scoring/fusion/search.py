@@ -1,6 +1,7 @@
 """For each text or pooled group, those that share the most of its rarer features."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -73,8 +74,13 @@ def nearest(index: Index, labels: Ints, count: int, run: Run) -> tuple[Ints, Int
         _tally(*rows, first, sought, index.weights, squares, listed[2:])
     starts = np.cumsum(listed)  # shifted by one place, so that filling the lists moves each where it belongs
     postings = np.empty(starts[-1], np.uint32)
-    for first, rows in zip(firsts, blocks, strict=True):
-        _fill_lists(*rows, first, sought, starts, postings)
+
+    def fill(features: tuple[int, int], _: Run) -> None:
+        for first, rows in zip(firsts, blocks, strict=True):
+            _fill_lists(*rows, first, sought, *features, starts, postings)
+
+    shares = np.searchsorted(starts[1:], np.arange(run.jobs) * len(postings) // run.jobs)
+    run.map(fill, [*pairwise([*shares.tolist(), len(index.weights)])])
     scales = (squares + np.float32(1 + 2 * (squares / sizes)[sought].mean())) ** -0.5
     shared = (starts, postings, scales, index.levels, index.weights)
     budgets = (POSTINGS * sizes.clip(max=100) ** 0.75).astype(int)
@@ -144,13 +150,22 @@ def _tally(
 
 @kernel()
 def _fill_lists(
-    row_starts: Ints, entries: Array, first: int, sought: Array, starts: Ints, postings: Array
+    row_starts: Ints,
+    entries: Array,
+    first: int,
+    sought: Array,
+    low: int,
+    high: int,
+    starts: Ints,
+    postings: Array,
 ) -> None:
+    """Those of the features from `low` up to `high`."""
     for row in range(len(row_starts) - 1):
         for at in range(row_starts[row], row_starts[row + 1] * sought[first + row]):
             following = (entries[at] >> CODE_BITS) + 1
-            postings[starts[following]] = (first + row) << CODE_BITS | entries[at] & CODE_MASK
-            starts[following] += 1
+            if low < following <= high:
+                postings[starts[following]] = (first + row) << CODE_BITS | entries[at] & CODE_MASK
+                starts[following] += 1
 
 
 def _search_block(work: tuple, run: Run) -> tuple[Ints, Floats]:
