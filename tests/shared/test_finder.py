@@ -70,6 +70,18 @@ def test_case_marks_numbers_and_small_edits_do_not_hide_a_quotation():
     assert words(passage, 3, -3) in found[0] and len(found[0]) < len(passage) + 20
 
 
+@pytest.mark.parametrize(
+    ("count", "length", "is_cut"), [(4, 60, True), (9, 60, True), (3, 60, False), (4, 900, False)]
+)
+def test_a_stock_phrase_is_cut_where_many_short_texts_have_it(count, length, is_cut):
+    phrase, texts = "made for you with the Quizzery tool. ", invented_texts([1] * 12, words=length)[0]
+    texts = [
+        f"{words(text, 0, 9)} a{chr(97 + n)} {phrase * (n < count)}B{chr(97 + n)} {words(text, 9, None)}"
+        for n, text in enumerate(texts)
+    ]
+    assert without_shared(texts) == [text.replace(phrase, "") if is_cut else text for text in texts]
+
+
 def test_a_text_may_repeat_itself():
     assert not find_shared([TEXTS[0] * 3, TEXTS[1]]).passages
 

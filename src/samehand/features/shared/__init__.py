@@ -12,7 +12,7 @@ import numpy as np
 from samehand.core.corpus import order_key
 from samehand.core.shared import Passage, Place, SharedText
 from samehand.features.shared.copies import find_originals
-from samehand.features.shared.passages import find_passages, shortest_passage
+from samehand.features.shared.passages import find_passages
 from samehand.features.shared.shingles import index_shingles, keep_shared, owners_of, shingle
 from samehand.runtime.run import Run
 
@@ -39,7 +39,7 @@ def find_shared(texts: Sequence[str], reference: Sequence[str] = (), run: Run | 
 
     stands = originals == np.arange(len(unique))
     keys = keep_shared(keys[stands[owners_of(keys)]])
-    passages = find_passages(unique, keys, shortest_passage(int(letters[stands].sum())))
+    passages = find_passages(unique, keys, letters * stands)
     sources = _sources(unique, passages)
 
     def by_position(passage: Passage) -> Passage:
@@ -57,7 +57,7 @@ def find_shared(texts: Sequence[str], reference: Sequence[str] = (), run: Run | 
 def without_shared(texts: Sequence[str]) -> list[str]:
     """Each text without the passages that it shares with another. Of a copy, next to nothing is left."""
     keys, _, letters = index_shingles(texts, Run(jobs=1))
-    shared = SharedText(passages=tuple(find_passages(texts, keys, shortest_passage(int(letters.sum())))))
+    shared = SharedText(passages=tuple(find_passages(texts, keys, letters)))
     return [shared.own_words(position, text) for position, text in enumerate(texts)]
 
 

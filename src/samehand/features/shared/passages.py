@@ -24,6 +24,8 @@ from samehand.features.shared.shingles import (
 SHORTEST = 50  # letters, about nine words, in a collection of up to SMALL letters
 SMALL = 30_000
 PER_TENFOLD = 8  # letters more for each tenfold growth
+# In a short text even one shingle outweighs the style, and many texts seldom have the same one by chance.
+SHORT_TEXT, MANY_TEXTS, LETTERS_PER_TEXT_MORE = 2000, 4, 1_000_000
 LONGEST_FORMULA = 90  # letters, about fifteen words
 AFTER_FORMULA = 20  # letters that may follow one, such as a name
 OPENING_MARKS = "\"'“‘„«‹([¿¡「『（"
@@ -38,11 +40,14 @@ def shortest_passage(letters: int) -> int:
     return SHORTEST + int(PER_TENFOLD * math.log10(max(letters / SMALL, 1)))
 
 
-def find_passages(texts: Sequence[str], keys: Array, shortest: int) -> list[Passage]:
+def find_passages(texts: Sequence[str], keys: Array, letters: Ints) -> list[Passage]:
     """`keys` are those of the shingles that several of the texts have. A text with none is not read."""
-    hashes = distinct(keys & ~TEXT_MASK)
+    hashes, of_key = np.unique(keys & ~TEXT_MASK, return_inverse=True)
+    owners, shortest = owners_of(keys), shortest_passage(total := int(letters.sum()))
+    short_texts = np.bincount(of_key, letters[owners] <= SHORT_TEXT)
+    is_stock = short_texts >= MANY_TEXTS + total // LETTERS_PER_TEXT_MORE
     enough = max(1, (shortest - SHINGLE) // LONGEST_WORD)
-    suspects = np.flatnonzero(np.bincount(owners_of(keys)) >= enough)
+    suspects = np.union1d(np.flatnonzero(np.bincount(owners) >= enough), owners[is_stock[of_key]])
     found: list[_Occurrence] = []
     first_with, edges = np.full(len(hashes), -1), [np.empty(0, dtype=int)]  # occurrences that share a shingle
     for batch in batches(np.array([len(texts[text]) for text in suspects.tolist()], dtype=int)):
@@ -50,6 +55,7 @@ def find_passages(texts: Sequence[str], keys: Array, shortest: int) -> list[Pass
         chosen, numbers = _look_up(shingles, hashes)
         runs = shingles.runs(chosen)
         long = runs.unbroken >= shortest
+        long[runs.of_shingle[is_stock[numbers]]] = True
         inside = long[runs.of_shingle]
         occurrences, numbers = (len(found) + np.cumsum(long) - 1)[runs.of_shingle[inside]], numbers[inside]
         fresh = first_with[numbers] < 0
