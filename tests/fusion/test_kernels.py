@@ -87,7 +87,8 @@ def counted(texts, view):
 
 
 def compared(texts):
-    return Comparison(counting.count_texts(texts, 99_999, Run()), len(texts), load_model(None), Run())
+    counts = counting.count_texts(texts, 99_999, Run())._replace(language=None)
+    return Comparison(counts, len(texts), load_model(None), Run())
 
 
 def table(lists, vocabulary):
@@ -186,5 +187,5 @@ def test_features_are_numbered_as_they_first_appear_however_many_there_are():
     rows = counting.Rows(np.array([0, len(hashes)]), hashes << counting.CODE_BITS | 7)
     numbers = {}
     expected = [numbers.setdefault(hashed, len(numbers)) for hashed in hashes.tolist()]
-    assert counting.number_features(rows) == len(numbers) > counting.FIRST_ROOM
+    assert len(counting.number_features(rows)) == len(numbers) > counting.FIRST_ROOM
     assert rows.entries.tolist() == [number << counting.CODE_BITS | 7 for number in expected]

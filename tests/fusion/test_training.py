@@ -18,7 +18,7 @@ from samehand.scoring.fusion import candidates, inference, network, terms
 from samehand.scoring.fusion.comparison import TERM_OF_PAIR_INPUT, TERM_OF_TEXT_INPUT, Comparison
 from samehand.scoring.fusion.counting import count_texts
 from samehand.scoring.fusion.graph import Graph
-from samehand.scoring.fusion.model import load_model
+from samehand.scoring.fusion.model import format_model, load_model
 from samehand.training import disguises, examples
 from samehand.training.adapting import hold_out
 from samehand.training.problems import Library, Pool, Text
@@ -31,11 +31,15 @@ needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs PyTorch: 
 
 
 @pytest.fixture(scope="module")
-def drawn():
+def library():
     texts = invented_texts([20] * 30, words=50)[0]
-    library = Library(
+    return Library(
         [Pool("invented", "", [[[Text(t)] for t in texts[a : a + 20]] for a in range(0, 600, 20)])]
     )
+
+
+@pytest.fixture(scope="module")
+def drawn(library):
     return [
         example for seed in range(30) for example in examples.draw_example(library, load_model(None), seed)
     ]
@@ -167,6 +171,41 @@ def test_a_teacher_has_no_say_in_another_course(drawn, monkeypatch):
 
     assert np.array_equal(learnt(0, -30), learnt(0, 30))
     assert not np.array_equal(learnt(0.8, -30), learnt(0.8, 30))
+
+
+@needs_torch
+def test_a_pupil_who_imitates_follows_its_teacher_against_the_truth(drawn, monkeypatch):
+    from samehand.training import descent
+
+    monkeypatch.setattr(descent, "PAIRS_IN_BATCH", 300)
+    small, shipped = [example for example in drawn if len(example.authors) <= 32], load_model(None)
+    contrary = {**shipped, "weights": -shipped["weights"], "odds 3": 0 * shipped["odds 3"]}
+
+    def ranks_rightly(imitates):
+        course = descent.Course(small, 1, [contrary], imitates)
+        log_odds, same = believed(descent.descend(shipped, [course], 25, 0, 0, 0.05))
+        return np.mean(log_odds[same][:, None] > log_odds[~same])
+
+    assert ranks_rightly(True) < 0.5 < ranks_rightly(False)
+
+
+@needs_torch
+def test_all_stages_of_a_rebuild_give_a_model_file_that_works(library, drawn, monkeypatch, tmp_path):
+    from samehand.training import descent, rebuild, shapes
+
+    monkeypatch.setattr(shapes, "LARGEST_DOUBLING", 4)
+    monkeypatch.setattr(descent, "PAIRS_IN_BATCH", 300)
+    monkeypatch.setattr(rebuild, "TEACHERS", 2)
+    monkeypatch.setattr(examples, "LARGE_SHAPES", (0, 0, 1, 0))
+    monkeypatch.setattr(examples, "SHARE_MANY_PROLIFIC", 1)
+    monkeypatch.setattr(examples, "MOST_PASSERS_BY", 0)
+    for name in ("LARGE", "LARGEST"):
+        monkeypatch.setattr(rebuild, name, rebuild.Stage(301, 1, 3, 1e-3, 0.3))
+    small = [example for example in drawn if len(example.authors) <= 32]
+    weights = rebuild.fit(library, load_model(None) | descent.first_weights(9), small, 30, 2, 1)
+    (model := tmp_path / "model.json").write_bytes(format_model(weights, {}))
+    log_odds, same = believed(load_model(model))
+    assert np.mean(log_odds[same][:, None] > log_odds[~same]) > 0.9
 
 
 def test_subjects_are_found_across_authors_unless_a_corpus_names_its_own():

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from samehand.core.arrays import Ints
 from samehand.core.corpus import WHOLE, Corpus
 from samehand.core.errors import counted, name_some
-from samehand.corpus.languages import COMMON_WORDS, count_common_words, main_script
+from samehand.features.languages import name_language
 
 SAMPLE = 2000  # texts that are looked at, of a larger collection
 GLANCE, LOOK = 300, 3000  # characters: first of every text, then of one that seems out of place
@@ -55,7 +55,7 @@ def _is_negligible(count: int, sample: Sequence[int]) -> bool:
 
 
 def _mixed_languages(corpus: Corpus, sample: Sequence[int]) -> list[str]:
-    glances = {position: _language(corpus.texts[position][:GLANCE]) for position in sample}
+    glances = {position: name_language(corpus.texts[position][:GLANCE]) for position in sample}
     counts = Counter(filter(None, glances.values()))
     if len(counts) < 2:
         return []
@@ -65,7 +65,7 @@ def _mixed_languages(corpus: Corpus, sample: Sequence[int]) -> list[str]:
         if glance not in (None, usual):
             text = corpus.texts[position]
             middle = max(0, len(text) - LOOK) // 2
-            if (language := _language(text[middle : middle + LOOK], usual)) not in (None, usual):
+            if (language := name_language(text[middle : middle + LOOK], usual)) not in (None, usual):
                 others[language].append(corpus.ids[position])
     if _is_negligible(sum(map(len, others.values())), sample):
         return []
@@ -74,24 +74,6 @@ def _mixed_languages(corpus: Corpus, sample: Sequence[int]) -> list[str]:
         f"The collection seems to mix languages: {usual}, and also {listed}. Texts group by language "
         "before they group by author, so run each language apart."
     ]
-
-
-def _language(text: str, presumed: str | None = None) -> str | None:
-    """Named only where it is plain, and plainly not the `presumed` one."""
-    script = main_script(text)
-    if script not in ("Latin", "Cyrillic"):
-        return script
-    words = count_common_words(text)
-    best = min(words, key=lambda name: (-words[name], name), default="")
-    if words[best] >= (max(5, 1.8 * words[presumed] + 2) if presumed else 3):
-        return best
-    # A short text with few common words may still be in another script than the rest.
-    foreign = presumed is None or (script == "Latin") != _is_in_latin_script(presumed)
-    return f"a language in {script} script" if foreign and not words[presumed or ""] else None
-
-
-def _is_in_latin_script(language: str) -> bool:
-    return main_script(COMMON_WORDS[language]) == "Latin" if language in COMMON_WORDS else "Latin" in language
 
 
 def _garbled(corpus: Corpus, sample: Sequence[int]) -> list[str]:

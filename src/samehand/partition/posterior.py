@@ -27,7 +27,7 @@ SET_APART = 0.2  # where one author is expected, parting a text accuses someone:
 
 @dataclass(frozen=True)
 class Posterior(Partitioner):
-    caution: float = setting(0.09, "The price, in F, of a wrongly grouped text. 0 cuts for F alone.", least=0)
+    caution: float = setting(0.12, "The price, in F, of a wrongly grouped text. 0 cuts for F alone.", least=0)
 
     needs = "probabilities"
     takes_constraints = True

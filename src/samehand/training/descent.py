@@ -50,6 +50,7 @@ class Course(NamedTuple):
     examples: Sequence[Example]
     share: float = 1  # of the steps
     teachers: Sequence[Weights] = ()  # they say, in turn, how many pairs are true. Otherwise the truth does
+    imitates: bool = False  # whether they say which pairs, too
 
 
 def descend(
@@ -80,7 +81,8 @@ def descend(
     recent, began = [], time.monotonic()
     for step, batch in zip(range(steps), loader, strict=False):
         batch = {k: v.to(device, non_blocking=True) if isinstance(v, Tensor) else v for k, v in batch.items()}
-        (cost := loss(w, batch, next(turns[batch["course"]], None))).backward()
+        teacher, course = next(turns[batch["course"]], None), courses[batch["course"]]
+        (cost := loss(w, batch, teacher, course.imitates)).backward()
         torch.nn.utils.clip_grad_norm_(free, 0.5)
         optimiser.step(rate * min((step + 1) / 50, 1, 1.3 * (1 - step / steps)), decay)
         recent.append(cost.detach())

@@ -27,6 +27,7 @@ SHARE_POSTS, SHARE_MANY_PROLIFIC = 0.7, 0.8
 MOST_PASSERS_BY = 600  # no corpus has authors to spare for more
 LARGE_SHAPES = (1, 1, 3, 1)  # among so many texts the shape is plain, and large groups take the most learning
 SHARE_SIGNED, SHARE_ANSWERED = 0.2, 0.12
+SHARE_UNLISTED = 0.1  # of the problems: as if there were no word list for their language
 SHARE_ONE_SIDED = 0.2  # of the longer lists of answers
 # Books are dear to draw, and so easy that they add little to the loss. Parts show when a subject does tell.
 UNIT_WEIGHTS = {"book": 3.5, "part": 1.5}
@@ -41,6 +42,10 @@ class Example(NamedTuple):
     shape: Expectation | None  # None where the texts were chosen for an attribution
     sources: tuple[str, ...]
     traits: tuple[str, ...]  # what must not give the shape away
+
+    @property
+    def unit(self) -> str:
+        return self.traits[1]
 
 
 def draw_problem(library: Library, rng: random.Random) -> tuple[Problem, Ints] | None:
@@ -69,7 +74,7 @@ def draw_example(library: Library, w: Weights, seed: int) -> list[Example]:
     if not (drawn := draw_problem(library, rng)):
         return []
     problem, signed = drawn
-    comparison = compare(problem, w, run)
+    comparison = compare(problem, w, run, rng.random() >= SHARE_UNLISTED)
     keys = candidates.as_keys(*np.triu_indices(comparison.size, 1))
     return [_example(problem, comparison, keys, signed, rng)]
 
@@ -86,7 +91,8 @@ def draw_searched(library: Library, w: Weights, size: int, seed: int) -> list[Ex
             break
     else:
         return []
-    comparison, signed = compare(problem, w, run), np.array(_some_signed(sizes, rng))
+    comparison = compare(problem, w, run, rng.random() >= SHARE_UNLISTED)
+    signed = np.array(_some_signed(sizes, rng))
     plenty = candidates.plenty_for(size) ** rng.choice((0, 0, 0, 0.5, 1))  # mostly few pairs: they cost less
     lists = [found.keys for found in inference.searches(w, comparison, True, run, plenty=plenty)]
     return [_example(problem, comparison, keys, signed * (rng.random() < 0.12), rng) for keys in lists]
@@ -104,11 +110,13 @@ def rarity(examples: Sequence[Example]) -> Floats:
     sources, lengths = map(Counter, zip(*traits, strict=True))
     least = len(examples) / 20
     weights = [sources[source] ** -0.25 * max(lengths[own], least) ** -0.5 for source, own in traits]
-    return np.array(weights) * [UNIT_WEIGHTS.get(example.traits[1], 1) for example in examples]
+    return np.array(weights) * [UNIT_WEIGHTS.get(example.unit, 1) for example in examples]
 
 
-def compare(problem: Problem, w: Weights, run: Run) -> Comparison:
-    return Comparison(count_texts(problem.texts, 3 * BOOK_LENGTHS[1], run), len(problem.authors), w, run)
+def compare(problem: Problem, w: Weights, run: Run, is_listed: bool = True) -> Comparison:
+    counts = count_texts(problem.texts, 3 * BOOK_LENGTHS[1], run)
+    counts = counts if is_listed else counts._replace(language=None)
+    return Comparison(counts, len(problem.authors), w, run)
 
 
 def _example(

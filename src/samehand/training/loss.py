@@ -38,7 +38,8 @@ class Prediction(NamedTuple):
     at_most: Callable[[Tensor], Tensor]  # the probability of so many authors or fewer
 
 
-def loss(w: Weights, batch: dict, teacher: Weights | None) -> Tensor:
+def loss(w: Weights, batch: dict, teacher: Weights | None, imitates: bool) -> Tensor:
+    """One who `imitates` takes the ranking from the teacher too, and so nothing from the truth."""
     graph = Graph(batch)
     of_text, of_pair, starts = graph.example, graph.example[graph.first], batch["start"]
     prior, size, _, _, weight = batch["facts"].T
@@ -69,6 +70,7 @@ def loss(w: Weights, batch: dict, teacher: Weights | None) -> Tensor:
     taught = teacher and predict(teacher)
     targets = _taught(taught, truth, size) if taught else truth
     last = inferred.log_odds[-1]
+    ranked = taught.inferred.log_odds[-1][:, 0].sigmoid() if taught and imitates else truth.same
     # Where few pairs are in doubt, each counts for more. Going by the truth would bias the probabilities.
     likely, pairs = log_odds.detach()[:, 0].sigmoid(), totals(is_open) + 0.5
     scale = (4 * totals(likely * (1 - likely) * is_open) / pairs + 0.03) ** -0.5 * 0.6 / pairs
@@ -81,9 +83,9 @@ def loss(w: Weights, batch: dict, teacher: Weights | None) -> Tensor:
         shifts = torch.zeros_like(size)
         for _ in range(NEWTON_STEPS):
             chances = (log_odds.detach()[:, 0] + shifts[of_pair]).sigmoid()
-            slopes = totals((truth.same - chances) * is_open) - RESTRAINT * shifts
+            slopes = totals((ranked - chances) * is_open) - RESTRAINT * shifts
             shifts += (slopes / (totals(chances * (1 - chances) * is_open) + RESTRAINT)).clip(-1.5, 1.5)
-        return pair_loss(log_odds + shifts[of_pair, None], truth.same)
+        return pair_loss(log_odds + shifts[of_pair, None], ranked)
 
     losses = pair_loss(log_odds) + 0.1 * sum(map(pair_loss, inferred.log_odds))
     losses += (3 if taught else 1.5) * ranking_loss(last)

@@ -78,8 +78,8 @@ class Problem(NamedTuple):
 class Library:
     """The pools that problems are drawn from."""
 
-    def __init__(self, pools: Sequence[Pool]) -> None:
-        self.pools = pools
+    def __init__(self, pools: Sequence[Pool], share_on_topics: float = SHARE_ON_TOPICS) -> None:
+        self.pools, self.share_on_topics = pools, share_on_topics
         self._by_source: dict[str, list[Pool]] = defaultdict(list)
         for pool in pools:
             self._by_source[pool.source].append(pool)
@@ -118,7 +118,7 @@ class Library:
         self, wanted: list[int], unit: Unit, rng: random.Random
     ) -> Iterator[tuple[list[Pool], set[str] | None]]:
         """Pools that may have such authors, and the subjects to keep to, if any."""
-        on_topics, mixed = unit == "work" and rng.random() < SHARE_ON_TOPICS, rng.random() < SHARE_MIXED
+        on_topics, mixed = unit == "work" and rng.random() < self.share_on_topics, rng.random() < SHARE_MIXED
         needed = 1 if unit == "part" else max(wanted)
         able = {
             source: found

@@ -13,7 +13,7 @@ import numpy as np
 
 from samehand.core.version import __version__
 from samehand.runtime.run import available_cores, derive_seed, single_threaded_blas
-from samehand.scoring.fusion.comparison import MOST_FOR_ALL_PAIRS
+from samehand.scoring.fusion.comparison import FITTED_SIZE, MOST_FOR_ALL_PAIRS
 from samehand.scoring.fusion.layers import Weights
 from samehand.scoring.fusion.model import format_model
 from samehand.training.examples import Example, draw_example, draw_searched, with_answers
@@ -34,7 +34,8 @@ class Stage(NamedTuple):
     share: float  # of the steps, for the large problems
 
 
-LARGE_STAGES = (Stage(4000, 50, 3500, 2e-3, 0.21), Stage(20_000, 50, 1500, 1.4e-3, 0.6))
+LARGE = Stage(4000, 50, 6000, 2e-3, 0.21)
+LARGEST = Stage(FITTED_SIZE, 50, 3000, 1.4e-3, 0.5)
 
 _task: Callable[[int], list[Example]]  # forked workers inherit it, and with it all the texts
 
@@ -69,7 +70,7 @@ def fit(
     encoder: Weights,
     small: Sequence[Example],
     steps: int,
-    stages: Sequence[Stage],
+    stages: int,
     jobs: int,
 ) -> Weights:
     """With many steps a network learns its corpora by heart, and misjudges how many authors others have.
@@ -78,13 +79,25 @@ def fit(
 
     loaders, fixed = min(jobs - 1, 3), {**encoder, "weights": fit_terms(small, steps * 2 // 5)}
     teachers = [fit_teacher(fixed, small, steps, seed, loaders) for seed in range(TEACHERS)]
-    weights = fit_pupil(teachers, small, steps, loaders)
-    for number, stage in enumerate(stages):
-        searched = draw(partial(_draw_large, library, weights, stage), large_sizes(stage), jobs)
-        fitted = fit_stage(weights, [weights] if number else teachers, small, searched, stage, loaders)
-        # Held-out figures are of the first stage, so a later one must stay near it on the small problems.
-        weights = {name: (weights[name] + fitted[name]) / 2 for name in fitted} if number else fitted
-    return weights
+    pupil = fit_pupil(teachers, small, steps, loaders)
+    if stages == 0:
+        return pupil
+
+    def searched(weights: Weights, stage: Stage) -> list[Example]:
+        return draw(partial(_draw_large, library, weights, stage), large_sizes(stage), jobs)
+
+    fitted = fit_stage(pupil, teachers, small, searched(pupil, LARGE), LARGE, loaders)
+    # On new corpora a mean of the two does better than either.
+    mean = {name: (pupil[name] + 2 * fitted[name]) / 3 for name in fitted}
+    task = partial(draw_example, Library(library.pools, share_on_topics=1), encoder)
+    drawn = draw(task, seeds("subjects", len(small) // 2), jobs)
+    on_subjects = [example for example in drawn if example.unit == "work"]
+    weights = fit_subjects(mean, small, on_subjects, steps * 2 // 5, loaders)
+    if stages == 1:
+        return weights
+    # The held-out figures are of those weights, so on small problems the last stage only imitates them.
+    largest = searched(fitted, LARGEST)
+    return fit_stage(fitted, [weights], [*small, *on_subjects], largest, LARGEST, loaders, imitates=True)
 
 
 def fit_teacher(fixed: Weights, small: Sequence[Example], steps: int, seed: int, loaders: int) -> Weights:
@@ -109,19 +122,37 @@ def fit_stage(
     searched: Sequence[Example],
     stage: Stage,
     loaders: int,
+    imitates: bool = False,
 ) -> Weights:
-    """The teachers saw few answers and no large problem, so there the truth takes their place."""
+    """The first teachers saw few answers, so there the truth takes their place. None saw such large problems."""
     from samehand.training.descent import Course, descend
 
-    rng = random.Random(stage.largest)
-    answered = [with_answers(example, rng) for example in _up_to(FIRST_SIZE, small)]
-    rest = 1 - stage.share
+    answered, rest = _answered(small, stage.largest), 1 - stage.share
     courses = [
-        Course(small, 0.43 * rest, teachers),
+        Course(small, 0.43 * rest, teachers, imitates),
         Course(searched, stage.share),
-        Course(answered, 0.57 * rest),
+        Course(answered, 0.57 * rest, teachers if imitates else (), imitates),
     ]
     return descend(weights, courses, stage.steps, stage.largest, loaders, stage.rate)
+
+
+def fit_subjects(
+    weights: Weights, small: Sequence[Example], on_subjects: Sequence[Example], steps: int, loaders: int
+) -> Weights:
+    """More of the problems in which authors really share subjects. On the others it stays as it is."""
+    from samehand.training.descent import Course, descend
+
+    courses = [
+        Course(_up_to(SECOND_SIZE, small), 0.3, [weights], imitates=True),
+        Course(_answered(small, 0), 0.15, [weights], imitates=True),
+        Course(_up_to(SECOND_SIZE, on_subjects), 0.55, [weights]),
+    ]
+    return descend(weights, courses, steps, TEACHERS + 1, loaders, rate=1e-3)
+
+
+def _answered(examples: Sequence[Example], seed: int) -> list[Example]:
+    rng = random.Random(seed)
+    return [with_answers(example, rng) for example in _up_to(FIRST_SIZE, examples)]
 
 
 def _up_to(size: int, examples: Sequence[Example]) -> list[Example]:
@@ -151,8 +182,8 @@ def main() -> None:
     parser.add_argument(
         "--stages",
         type=int,
-        choices=range(len(LARGE_STAGES) + 1),
-        default=len(LARGE_STAGES),
+        choices=(0, 1, 2),
+        default=2,
         help="on ever larger collections; with 0 it fits only for those with all pairs, and few answers",
     )
     parser.add_argument("--steps", type=int, default=STEPS)
@@ -163,7 +194,7 @@ def main() -> None:
     with single_threaded_blas():
         encoder = fit_profiles(library.pools, options.steps)
         small = draw(partial(draw_example, library, encoder), seeds("problems", options.problems), jobs)
-        weights = fit(library, encoder, small, options.steps, LARGE_STAGES[: options.stages], jobs)
+        weights = fit(library, encoder, small, options.steps, options.stages, jobs)
     options.output.write_bytes(format_model(weights, card(library.pools, len(small), options.steps)))
 
 

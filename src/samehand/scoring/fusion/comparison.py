@@ -74,7 +74,7 @@ class Comparison:
         self.between = self.measures.var(axis=0, ddof=1, dtype=float).astype(np.float32)[:, None] + 1e-5
         self.within = (drift**2).mean(axis=0, dtype=float).astype(np.float32)[:, None] / 4 + 1e-5
         self.views = run.map(
-            lambda view, _: weigh_view(*view), [*zip(FUSED_VIEWS, counts.views, strict=True)]
+            lambda view, _: weigh_view(*view, counts.language), [*zip(FUSED_VIEWS, counts.views, strict=True)]
         )
         first, second = _sample_pairs(size, len(self.lengths))
         self.profiles = profiles.Profiles(w, counts.profiles, size, first, second)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from samehand.core.arrays import Array, Floats, Ints
+from samehand.features.languages import collection_language
 from samehand.features.measures import measure
 from samehand.features.profile import count_profiles
 from samehand.features.sampling import sample_text
@@ -42,6 +43,7 @@ class Counts(NamedTuple):
     lengths: Ints
     measures: Floats  # for each text: its measures, and how far apart those of its halves are
     profiles: Array  # for each text, those of its halves
+    language: str | None = None
 
 
 def count_texts(texts: Sequence[str], limit: int, run: Run) -> Counts:
@@ -55,10 +57,12 @@ def count_texts(texts: Sequence[str], limit: int, run: Run) -> Counts:
     for start in range(0, len(work), at_once):
         shards = run.map(_count_shard, work[start : start + at_once], label)
         growth = (ends[-1] + 1) / (ends[cuts[start + len(shards)] - 1] + 1)
-        for view, held in enumerate(views):
-            _append(held, cuts[start], [shard.views[view] for shard in shards], growth)
-        rest += [shard[1:] for shard in shards]
-    return Counts(views, *map(np.concatenate, zip(*rest, strict=True)))
+        parts = zip(*(shard.views for shard in shards), strict=True)
+        appends = [(held, cuts[start], own, growth) for held, own in zip(views, parts, strict=True)]
+        (run if len(work) > 1 else Run(jobs=1)).map(lambda arguments, _: _append(*arguments), appends)
+        rest += [shard[1:-1] for shard in shards]
+    halves, lengths, measures, profiles = map(np.concatenate, zip(*rest, strict=True))
+    return Counts(views, halves, lengths, measures, profiles, collection_language(texts))
 
 
 def _append(held: Rows, text: int, parts: Sequence[Rows], growth: float) -> None:
@@ -92,8 +96,8 @@ def _count_shard(work: tuple[Sequence[str], int], run: Run) -> Counts:
     return Counts(views, halves.T, np.diff(tokens.bounds)[1::2], measures, profiles)
 
 
-def number_features(rows: Rows) -> int:
-    """Replace the hashes by numbers from 0, in place. Gives how many there are."""
+def number_features(rows: Rows) -> Array:
+    """Replace the hashes by numbers from 0, in place. Gives each number's hash."""
     known, done = np.empty(0, np.uint32), 0
     while done < len(rows.entries):  # with more room each time: most views have few features
         room = min(max(4 * len(known), FIRST_ROOM), len(rows.entries), 1 << FEATURE_BITS)
@@ -101,7 +105,7 @@ def number_features(rows: Rows) -> int:
         _number(known << CODE_BITS, 0, table, hashes)
         count, read = _number(rows.entries[done:], len(known), table, hashes)
         known, done = hashes[:count], done + read
-    return len(known)
+    return known
 
 
 def _table_size(items: int) -> int:

@@ -9,6 +9,7 @@ from samehand.core.arrays import Array, Floats, Ints
 from samehand.features.views import FREQUENT_WORDS, View
 from samehand.runtime.intrinsics import prefetch
 from samehand.runtime.jit import kernel
+from samehand.scoring.fusion.background import surprises
 from samehand.scoring.fusion.counting import CODE_BITS, CODE_MASK, COUNTS, Rows, number_features
 
 DELTA_WORDS = 1000  # where cosine Delta levels off (Evert et al. 2017)
@@ -52,9 +53,10 @@ class Vectors(NamedTuple):
         return found
 
 
-def weigh_view(view: View, rows: Rows) -> Vectors:
+def weigh_view(view: View, rows: Rows, language: str | None) -> Vectors:
     """Uses `rows` up."""
-    size, everywhere = len(rows.starts) - 1, np.ones(number_features(rows), np.float32)
+    size, hashes = len(rows.starts) - 1, number_features(rows)
+    everywhere = np.ones(len(hashes), np.float32)
     spread = _by_feature(rows, _PRESENT, np.ones(size), len(everywhere)).astype(np.int32)
     shares, kept = 1 / (_by_text(rows, _ROOT**2, everywhere) + 1), spread > 1
     if view is FREQUENT_WORDS:
@@ -66,15 +68,16 @@ def weigh_view(view: View, rows: Rows) -> Vectors:
     _renumber(*rows, np.where(kept, np.cumsum(kept, dtype=np.int32) - 1, -1))
     rows.entries.resize(rows.starts[-1], refcheck=False)
     spread, features = spread[kept], int(kept.sum())
+    surprise = surprises(view, language, size, hashes[kept])
 
-    rarity = np.log((size + 1) / (np.arange(size + 1, dtype=np.float32) + 0.5) + 1)[spread] ** 2
+    rarity = surprise * np.log((size + 1) / (np.arange(size + 1, dtype=np.float32) + 0.5) + 1)[spread] ** 2
     rarity /= 0.4 * (rarity @ rarity) / (rarity.sum() + 1e-9) + 1e-6  # so that a sum's variance is its mean
     by_chance = rarity @ (spread * (spread - 1.0)) / (distinct.sum() ** 2 - distinct @ distinct)
 
     # Delta weighs a feature by one over the variance of its root rate, which sampling noise keeps from 0.
     noise, roots = shares.mean(), _by_feature(rows, _ROOT, np.sqrt(shares) / size, features)
     variances = _by_feature(rows, _ROOT**2, shares / size, features) - roots**2
-    weights = noise / (variances.clip(0) + noise / 8)
+    weights = surprise * noise / (variances.clip(0) + noise / 8)
     norms = [
         *_centring(rows, np.sqrt(shares), weights, roots),
         np.sqrt(half_squares),

@@ -1,11 +1,14 @@
-"""A text's script and language, told just well enough to warn of a collection that mixes them.
+"""A text's script and language, told just well enough to pick a word list, and to warn of a mixture.
 
 py3langid would add a second and 100 MB to every run, and CLD2 has no wheels for the newest Pythons.
 """
 
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
+
+GLANCES, CHARACTERS = 40, 4000  # that tell a collection's language: so many texts, and so much in all
 
 # None is a single letter, since those are also chat's abbreviations.
 COMMON_WORDS = {
@@ -50,6 +53,31 @@ COMMON_WORDS = {
     "Bulgarian": "не на че да се от за си като това ще са но той по",
     "Serbian or Macedonian": "не на да се је од за са су као што али то во ќе",
 }
+
+
+def collection_language(texts: Sequence[str]) -> str | None:
+    """By the middles of some texts from all through it."""
+    sample = texts[:: 1 + len(texts) // GLANCES]
+    reach = CHARACTERS // len(sample) // 2
+    return name_language(" ".join(text[max(len(text) // 2 - reach, 0) :][: 2 * reach] for text in sample))
+
+
+def name_language(text: str, presumed: str | None = None) -> str | None:
+    """Named only where it is plain, and plainly not the `presumed` one."""
+    script = main_script(text)
+    if script not in ("Latin", "Cyrillic"):
+        return script
+    words = count_common_words(text)
+    best = min(words, key=lambda name: (-words[name], name), default="")
+    if words[best] >= (max(5, 1.8 * words[presumed] + 2) if presumed else 3):
+        return best
+    # A short text with few common words may still be in another script than the rest.
+    foreign = presumed is None or (script == "Latin") != _is_in_latin_script(presumed)
+    return f"a language in {script} script" if foreign and not words[presumed or ""] else None
+
+
+def _is_in_latin_script(language: str) -> bool:
+    return main_script(COMMON_WORDS[language]) == "Latin" if language in COMMON_WORDS else "Latin" in language
 
 
 def count_common_words(text: str) -> Counter[str]:
