@@ -35,6 +35,7 @@ IS_STYLE = np.array([term.kind != "topic" for term in TERMS])
 MANY_PAIRS = 100_000  # worth a progress bar
 # It pools its teachers' doubts about the scenarios. This power of them has the best held-out Brier score.
 SHARPNESS = 1.7
+ROUNDS_TO_PRUNE = 2  # between searches, where the last round would not earn its time
 SUREST = 9.0  # log-odds: no held-out pair could vouch for more
 
 
@@ -93,7 +94,9 @@ def searches(
 def _pruned(w: Weights, found: Encoded, plenty: float, run: Run) -> tuple[Encoded, Ints]:
     """Without the unlikely pairs; and each text's likely group."""
     size = len(found.texts)
-    scores = sigmoid(infer(w, found, Request(Constraints.close(range(size))), run).log_odds)
+    rounds = network.rounds(w, *_inputs(w, found, Request(Constraints.close(range(size))), run))
+    scores = sigmoid(next(islice(rounds, ROUNDS_TO_PRUNE, None))[-1][:, 0] - _past_fitted(size))
+    del rounds  # and with it the pairs' states
     labels = candidates.likely_groups(found.keys, scores, size)
     first, second = (labels[end] for end in candidates.as_pairs(found.keys))
     kept = candidates.worth_keeping(found.keys, scores, plenty) | (first == second)
@@ -129,19 +132,29 @@ def encode_pairs(
     return Encoded(keys, weighed, states, texts)
 
 
-def infer(w: Weights, found: Encoded, request: Request, run: Run | None = None) -> Beliefs:
+def _inputs(
+    w: Weights, found: Encoded, request: Request, run: Run | None
+) -> tuple[Graph, Floats, Floats, Floats, Told]:
     size, (first, second) = len(found.texts), candidates.as_pairs(found.keys)
-    graph = Graph(size, first, second, run)
     told = tell(request, first, second, prior_log_odds(w["prior"], size, request.expect))
     evidence = found.terms.sum(axis=1, keepdims=True, dtype=np.float32)
-    inferred = network.infer(w, graph, found.texts.astype(np.float32), found.states, evidence, told)
+    return Graph(size, first, second, run), found.texts.astype(np.float32), found.states, evidence, told
+
+
+def _past_fitted(size: int) -> np.float32:
+    return np.float32(max(0, np.log(size / FITTED_SIZE)))
+
+
+def infer(w: Weights, found: Encoded, request: Request, run: Run | None = None) -> Beliefs:
+    graph, *_, told = inputs = _inputs(w, found, request, run)
+    inferred, size = network.infer(w, *inputs), graph.size
     scenarios = softmax(SHARPNESS * inferred.scenarios[0].astype(float))
     collection = inferred.collection[:1].astype(float)
     log_odds = averaged(inferred.log_odds[-1], scenarios).astype(np.float32)
     estimate = network.plain_count(graph, log_odds, told)[:1] * float(size)
     at_most = network.count_shares(np, collection, estimate, size, np.arange(1.0, size)[:, None])
     return Beliefs(
-        log_odds[:, 0].clip(-3 * SUREST, SUREST) - np.float32(max(0, np.log(size / FITTED_SIZE))),
+        log_odds[:, 0].clip(-3 * SUREST, SUREST) - _past_fitted(size),
         sigmoid(inferred.alone[:, 0].clip(-SUREST, SUREST)),
         np.diff(at_most, prepend=0, append=1).clip(0),
         softmax(collection[0, : len(EXPECTATIONS)]),

@@ -4,6 +4,7 @@ It has two parts. `encode_texts` and `encode_pairs` turn the views and their ter
 nothing that the user said. `infer` then lets each pair read its two texts' likely groups, for a few rounds.
 """
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from samehand.core.scenarios import SHIFTS
@@ -77,8 +78,13 @@ def encode_pairs(w: Weights, inputs: Tensor, terms: Tensor, ends: Tensor) -> Ten
     return dense(w, "pair out", relu(hidden + dense(w, "pair's texts", ends)))
 
 
-def infer(w: Weights, graph: Any, texts: Tensor, states: Tensor, evidence: Tensor, told: Told) -> Inference:
-    """`evidence` is the sum of each pair's terms."""
+def rounds(
+    w: Weights, graph: Any, texts: Tensor, states: Tensor, evidence: Tensor, told: Told
+) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
+    """The texts' states, the pairs' and their log-odds: before the first round, and after each.
+
+    `evidence` is the sum of each pair's terms.
+    """
     texts = texts + dense(w, "told texts", told.texts)
     from_texts = dense(w, "start texts", texts)
 
@@ -87,12 +93,18 @@ def infer(w: Weights, graph: Any, texts: Tensor, states: Tensor, evidence: Tenso
         return states[part] + own + sum(graph.ends(from_texts, part))
 
     states = graph.each_pair(start)
-    log_odds = [told.prior + evidence + dense(w, "odds 0", states)]
+    yield texts, states, (log_odds := told.prior + evidence + dense(w, "odds 0", states))
     for number in range(1, ROUNDS + 1):
-        texts = _update_texts(w, number, graph, texts, states, log_odds[-1], told)
-        states = _update_pairs(w, number, graph, texts, states, log_odds[-1], evidence, told)
-        log_odds.append(told.prior + evidence + dense(w, f"odds {number}", states))
-    texts = _update_texts(w, ROUNDS + 1, graph, texts, states, log_odds[-1], told)
+        texts = _update_texts(w, number, graph, texts, states, log_odds, told)
+        states = _update_pairs(w, number, graph, texts, states, log_odds, evidence, told)
+        yield texts, states, (log_odds := told.prior + evidence + dense(w, f"odds {number}", states))
+
+
+def infer(w: Weights, graph: Any, texts: Tensor, states: Tensor, evidence: Tensor, told: Told) -> Inference:
+    log_odds = []
+    for last in rounds(w, graph, texts, states, evidence, told):
+        log_odds.append(last[-1])
+    texts = _update_texts(w, ROUNDS + 1, graph, *last, told)
     whole = relu(dense(w, "collection", graph.mean(texts)))
     collection, scenarios = (dense(w, name, whole) for name in ("collection out", "scenarios out"))
     return Inference(log_odds, dense(w, "alone", texts), collection, scenarios)
