@@ -124,7 +124,7 @@ def fit_stage(
     loaders: int,
     imitates: bool = False,
 ) -> Weights:
-    """The first teachers saw few answers, so there the truth takes their place. None saw such large problems."""
+    """The first teachers saw few answers, and none saw such large problems: there the truth teaches."""
     from samehand.training.descent import Course, descend
 
     answered, rest = _answered(small, stage.largest), 1 - stage.share

@@ -67,12 +67,12 @@ def surprises(view: View, language: str | None, texts: int, hashes: Array) -> Fl
 
 
 @cache
-def _rates(language: str) -> dict[str, tuple[Array, Floats]]:
+def _rates(language: str) -> dict[str, tuple[Array, Array]]:
     """For each view, the features' sorted hashes and their rates. Kindred languages are pooled."""
     import wordfreq
 
-    codes, words, rates = LISTS[language].split(), [], []
-    for code in codes:
+    words, rates = list[str](), list[float]()
+    for code in LISTS[language].split():
         words += (own := wordfreq.top_n_list(code, WORDS, "small"))
         rates += map(wordfreq.get_frequency_dict(code, "small").__getitem__, own)
     tables = {}
