@@ -27,7 +27,7 @@ WEIGHTS = {
 }
 # These bounds are absolute, not shares of the collection: that keeps the cost linear.
 MOST_SPREAD = 1000  # features in more texts than this have no posting list
-POSTINGS = 8000  # read for a single text; a group reads more
+POSTINGS = 6000  # read for a single text; a group reads more
 MOST_FOUND = 8  # a group is found at most this many times as often, for each of its texts, as it finds
 LEVELS_PER_DOUBLING = 8  # a feature's level is the logarithm of the number of texts that have it
 BLOCK = 2048  # queries in one unit of work
