@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from samehand.core.arrays import Ints
 from samehand.core.corpus import WHOLE, Corpus
 from samehand.core.errors import counted, name_some
-from samehand.features.languages import name_language
+from samehand.features.languages import middle, name_language
 
 SAMPLE = 2000  # texts that are looked at, of a larger collection
 GLANCE, LOOK = 300, 3000  # characters: first of every text, then of one that seems out of place
@@ -63,9 +63,8 @@ def _mixed_languages(corpus: Corpus, sample: Sequence[int]) -> list[str]:
     others = defaultdict(list)
     for position, glance in glances.items():
         if glance not in (None, usual):
-            text = corpus.texts[position]
-            middle = max(0, len(text) - LOOK) // 2
-            if (language := name_language(text[middle : middle + LOOK], usual)) not in (None, usual):
+            language = name_language(middle(corpus.texts[position], LOOK), usual)
+            if language not in (None, usual):
                 others[language].append(corpus.ids[position])
     if _is_negligible(sum(map(len, others.values())), sample):
         return []

@@ -59,7 +59,12 @@ def collection_language(texts: Sequence[str]) -> str | None:
     """By the middles of some texts from all through it."""
     sample = texts[:: 1 + len(texts) // GLANCES]
     reach = CHARACTERS // len(sample) // 2
-    return name_language(" ".join(text[max(len(text) // 2 - reach, 0) :][: 2 * reach] for text in sample))
+    return name_language(" ".join(middle(text, 2 * reach) for text in sample))
+
+
+def middle(text: str, length: int) -> str:
+    start = max(0, len(text) - length) // 2
+    return text[start : start + length]
 
 
 def name_language(text: str, presumed: str | None = None) -> str | None:

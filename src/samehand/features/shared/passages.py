@@ -42,7 +42,8 @@ def shortest_passage(letters: int) -> int:
 
 def find_passages(texts: Sequence[str], keys: Array, letters: Ints) -> list[Passage]:
     """`keys` are those of the shingles that several of the texts have. A text with none is not read."""
-    hashes, of_key = np.unique(keys & ~TEXT_MASK, return_inverse=True)
+    hashes = distinct(keys & ~TEXT_MASK)
+    of_key = np.searchsorted(hashes, keys & ~TEXT_MASK)
     owners, shortest = owners_of(keys), shortest_passage(total := int(letters.sum()))
     short_texts = np.bincount(of_key, letters[owners] <= SHORT_TEXT)
     is_stock = short_texts >= MANY_TEXTS + total // LETTERS_PER_TEXT_MORE
