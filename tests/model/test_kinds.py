@@ -12,7 +12,8 @@ from invented import invented_texts
 from scipy.special import logit
 
 import samehand
-from samehand.model.cohort import MOST_FOR_TYPOGRAPHY
+from samehand.model.cohort import MOST_FOR_TYPOGRAPHY, sample_pairs
+from samehand.model.kinds import find_kinds
 
 GREEK = "αβγδεζηθικλμνοπρστ"
 
@@ -56,6 +57,20 @@ def test_a_reference_in_another_language_changes_no_probability():
     texts, reference = invented_texts([2, 1, 1], alphabet=GREEK)[0], invented_texts([2] * 10)[0]
     alone, beside = samehand.cluster(texts), samehand.cluster(texts, reference=reference)
     np.testing.assert_allclose(beside.matrix(), alone.matrix(), atol=0.01)
+
+
+@pytest.mark.parametrize("author", [0, 2])
+@pytest.mark.parametrize("size", [30, 900])
+def test_one_plain_writer_is_no_kind_and_an_unlike_reference_is_one_at_any_size(size, author):
+    writer, reference = np.arange(size) < 5, np.arange(size) >= size - 8
+
+    def levels_of(first, second):
+        kind = 0.7 - 1.5 * (writer[first] != writer[second]) - 0.7 * (reference[first] != reference[second])
+        return np.column_stack([kind, author * (writer[first] & writer[second]), 0 * kind])
+
+    sample = sample_pairs(size)
+    kinds = find_kinds(size, 8, sample, levels_of(*sample)[:, 0], levels_of)
+    assert (kinds == reference + 2 * writer * (not author)).all()
 
 
 def test_each_of_many_languages_is_a_kind():

@@ -61,6 +61,18 @@ def test_problems_keep_their_labels(numbered, question):
         assert question == "class" or (problem.signers == problem.authors)[problem.signers >= 0].all()
 
 
+def test_a_class_made_from_groups_has_a_few_false_signatures_and_more_where_users_err_more(drawn):
+    def forged(errors):
+        rng = random.Random(0)
+        asked = [(one, *examples.imagine_request(one, rng, errors)) for one in drawn * 60]
+        classes = [
+            signers != one.authors for one, _, signers in asked if (signers >= 0).all() and one.shape >= 0
+        ]
+        return np.concatenate(classes).mean()
+
+    assert 0.02 < forged(1) < 0.08 < forged(9)
+
+
 def test_a_verification_is_true_half_of_the_time_so_that_its_odds_are_a_ratio(numbered):
     drawn = [problems.Drawing(numbered, random.Random(seed)).problem("verification") for seed in range(300)]
     assert np.mean([not one.authors.any() for one in drawn if one]) == pytest.approx(0.5, abs=0.08)

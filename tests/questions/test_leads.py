@@ -62,7 +62,7 @@ def test_a_class_check_names_the_misfit_and_whom_it_resembles(tmp_path, samehand
     assert (worst["document"], worst["flagged"], worst["resembles"]) == ("femi-3", "yes", "Ben")
     stored = json.loads((tmp_path / "result.json").read_text())["class_check"]
     assert stored["by_chance"] == samehand.load(tmp_path).class_check.by_chance
-    assert stored["by_chance"] == pytest.approx(24 * 0.055)
+    assert stored["by_chance"] == pytest.approx(24 * 0.03)
 
 
 def test_honest_classes_get_about_as_many_flags_as_are_put_down_to_chance(data):

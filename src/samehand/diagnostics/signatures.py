@@ -12,8 +12,7 @@ from samehand.core.notices import name_all
 from samehand.corpus.tables.columns import fold
 from samehand.partition.signatures import by_author
 
-UNUSUAL = 0.03  # a signed text is doubted if no more than this share of honest ones in training fit so badly
-FALSE_ALARMS = 0.055  # the share of honest texts that this flags in new corpora, which is what users are told
+FALSE_ALARMS = 0.03  # a signed text is doubted if no more than this share of honest ones fit so badly
 PLAINLY_NEARER = 1.0  # in log-odds, to another author than to its own
 UNLIKE = "Unlike their author's other texts"
 
@@ -29,7 +28,7 @@ def doubted(analysis: Analysis) -> list[int]:
     """The signed texts that are unlike their author's others."""
     if (genuine := analysis.grouping.genuine) is None:
         return []
-    return sorted(set(analysis.scored[genuine[1] < UNUSUAL].tolist()) & analysis.knowledge.known.keys())
+    return sorted(set(analysis.scored[genuine[1] < FALSE_ALARMS].tolist()) & analysis.knowledge.known.keys())
 
 
 def find_misfits(analysis: Analysis) -> dict[int, str | None]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from samehand.core.arrays import Array, Floats, Ints, members
 from samehand.core.evidence import pair_position, sigmoid
 from samehand.model import levels
 from samehand.model.cohort import MOST_WITH_ALL_PAIRS, TERMS, Cohort, tame
-from samehand.model.kinds import find_kinds, part_reference, return_writers
+from samehand.model.kinds import find_kinds
 from samehand.model.layers import Weights
 from samehand.model.levels import AUTHOR, KIND, WORK
 from samehand.runtime.run import Run
@@ -66,22 +67,21 @@ class Comparison:
         self.size, self.w, self.topic, total = size, w, topic, len(texts)
         self.whole = whole = Cohort(texts, w, topic, limit, run, listed)
         self._cohorts: dict[int, Cohort] = {}
-        self.kinds, self._table = np.zeros(total, int), None
+        self._table: Floats | None = None
+        self.kinds = np.zeros(total, int)
         first, second = whole.sample
         pairs = self.pairs(first, second, run)
+        if total <= MOST_WITH_ALL_PAIRS:
+            self._table = pairs
         odds = pairs[:, ABSOLUTE][:, KIND].astype(np.float32)
-        self.kinds = find_kinds(total, whole.sample, odds, lambda a, b: self.kind_odds(a, b, run))
-        if total <= MOST_WITH_ALL_PAIRS and self.kinds.any():
-            self.kinds = return_writers(self.kinds, odds, pairs[:, ABSOLUTE][:, AUTHOR].astype(np.float32))
-        if size < total <= MOST_WITH_ALL_PAIRS:
-            self.kinds = part_reference(self.kinds, size, odds)
+        self.kinds = find_kinds(total, total - size, whole.sample, odds, partial(self.levels, run=run))
         self._places, rows = np.empty(total, int), members(self.kinds)
         for kind, own in enumerate(rows):
             self._places[own] = np.arange(len(own))
             if 1 < len(own) < NEARLY_ALL * total:
                 self._cohorts[kind] = Cohort([texts[row] for row in own], w, topic, limit, run, listed)
         if total <= MOST_WITH_ALL_PAIRS:
-            self._table = self._within_kinds(pairs, first, second, run)
+            self._within_kinds(pairs, first, second, run)
         elif self._cohorts:
             kept = ~np.isin(self.kinds[first], list(self._cohorts))
             samples = [rows[kind][np.array(cohort.sample)] for kind, cohort in self._cohorts.items()]
@@ -125,7 +125,7 @@ class Comparison:
         run.map(fill, range(0, len(first), PAIRS_AT_ONCE))
         return table
 
-    def _within_kinds(self, pairs: Floats, first: Ints, second: Ints, run: Run) -> Floats:
+    def _within_kinds(self, pairs: Floats, first: Ints, second: Ints, run: Run) -> None:
         """In place: a pair of one kind gets its relative evidence from that kind alone."""
         kinds = np.where(self.kinds[first] == self.kinds[second], self.kinds[first], -1)
         for kind, cohort in self._cohorts.items():
@@ -134,17 +134,17 @@ class Comparison:
                 scores = cohort.scores(*ends, run)
                 pairs[own, RELATIVE] = cohort.terms(scores, *ends)
                 pairs[own, RARE] = cohort.rare_features(scores)
-        return pairs
 
-    def kind_odds(self, first: Ints, second: Ints, run: Run) -> Floats:
+    def levels(self, first: Ints, second: Ints, run: Run) -> Floats:
+        """The absolute evidence alone."""
         if self._table is not None:
-            return self.pairs(first, second, run)[:, ABSOLUTE][:, KIND].astype(np.float32)
+            return self.pairs(first, second, run)[:, ABSOLUTE].astype(np.float32)
 
         def odds(start: int, run: Run) -> Floats:
             ends = first[start : start + PAIRS_AT_ONCE], second[start : start + PAIRS_AT_ONCE]
             return levels.log_odds(self.w, levels.inputs(self.whole, self.whole.scores(*ends, run), *ends))
 
-        return np.vstack([np.empty((0, 3)), *run.map(odds, range(0, len(first), PAIRS_AT_ONCE))])[:, KIND]
+        return np.vstack([np.empty((0, 3)), *run.map(odds, range(0, len(first), PAIRS_AT_ONCE))])
 
 
 def pair_inputs(cohort: Cohort, first: Ints, second: Ints, run: Run) -> Floats:

@@ -12,7 +12,7 @@ from samehand.core.evidence import pair_position, softmax, square
 from samehand.features.sampling import sample_text
 from samehand.features.windows import pieces
 from samehand.model.cohort import Cohort
-from samehand.model.comparison import RELATIVE, Comparison, pair_inputs
+from samehand.model.comparison import PAIR_INPUTS, RELATIVE, Comparison, pair_inputs
 from samehand.model.inference import infer
 from samehand.model.layers import Weights
 from samehand.partition import Request
@@ -21,7 +21,8 @@ from samehand.runtime.run import Run
 
 SHORTEST_HAND, LONGEST_HAND = 1500, 60_000  # characters: a longer one is sampled, as none was fitted on
 MOST_HANDS, BLOCKS = 12, 3
-EVIDENCE, CONTRASTS = 6, 16  # numbers: for the pairs across two sides, or within them; in a whole contrast
+EVIDENCE = 1 + PAIR_INPUTS - RELATIVE.stop  # numbers for a pair, with its terms summed
+CONTRASTS = 4 + 2 * EVIDENCE  # numbers in a contrast
 DOUBTFUL = -3.0  # log-odds of two hands: above this, the candidates are asked
 PART_WINDOWS = 48  # in a work that comes in parts
 MOST_WORKS = 6  # of a candidate; more are pooled, so that many short texts count as a few long ones

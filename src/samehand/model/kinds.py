@@ -6,8 +6,8 @@ import numpy as np
 
 from samehand.core.arrays import Floats, Ints, members
 from samehand.core.constraints import Constraints
-from samehand.core.evidence import square
 from samehand.model.cohort import MOST_WITH_ALL_PAIRS
+from samehand.model.levels import AUTHOR, KIND
 from samehand.partition.linkage import link_blocks
 
 GAP = 0.9  # log-odds: two groups differ in kind if they are so much less alike than the larger one's texts
@@ -16,15 +16,52 @@ USUAL, USUAL_PAIRS = (-0.6, 0.5), 20
 APART, FEWEST_APART = 0.5, 4  # a smaller gap shows in a reference, which comes as a group; of so many texts
 ONE_WRITER = 1.0  # the mean log-odds of one author, above which a group's oddness is that writer's own
 LANDMARKS, EXEMPLARS = 250, 6  # of a large collection; of each of its kinds
+SAMPLED = 40  # texts of a group, by which it is compared with another
 MARGIN = 0.2  # log-odds
 
-KindOdds = Callable[[Ints, Ints], Floats]
+Levels = Callable[[Ints, Ints], Floats]  # the log-odds for some pairs
 
 
-def find_kinds(size: int, sample: tuple[Ints, Ints], odds: Floats, odds_of: KindOdds) -> Ints:
-    """Each text's kind, the largest 0. `odds` are for the `sample` of pairs; `odds_of` gives others'."""
+def find_kinds(
+    size: int, references: int, sample: tuple[Ints, Ints], odds: Floats, levels_of: Levels
+) -> Ints:
+    """Each text's kind, the largest 0. The last texts may be `references`. `odds` are for the `sample`."""
+    kinds = _by_size(_grouped(size, sample, odds, lambda *ends: levels_of(*ends)[:, KIND]))
+    largest, *others = members(kinds)
+    for own in others:
+        if _is_one_writer(own, largest, levels_of):
+            kinds[own] = 0
+    for kind in np.unique(kinds[: size - references]):
+        own = np.flatnonzero(kinds == kind)
+        own, given = own[own < size - references], own[own >= size - references]
+        if len(given) >= FEWEST_APART and shortfall(own, given, levels_of) > APART:
+            kinds[given] = kinds.max() + 1
+    return _by_size(kinds)
+
+
+def shortfall(texts: Ints, reference: Ints, levels_of: Levels) -> float:
+    """How much less like the reference in kind some texts are than its own are like each other."""
+    return float((_mean(reference, reference, levels_of) - _mean(texts, reference, levels_of))[KIND])
+
+
+def _is_one_writer(texts: Ints, usual: Ints, levels_of: Levels) -> bool:
+    """Such a group is no kind, unless it lies as far off as another language."""
+    return (
+        len(texts) > 1
+        and _mean(texts, texts, levels_of)[AUTHOR] > ONE_WRITER
+        and _mean(texts, usual, levels_of)[KIND] > USUAL[0] - GAP
+    )
+
+
+def _mean(one: Ints, other: Ints, levels_of: Levels) -> Floats:
+    """The mean log-odds of each level. Texts are in the order of their hashes, so the first are a sample."""
+    ends = np.sort(np.reshape(np.meshgrid(one[:SAMPLED], other[:SAMPLED]), (2, -1)), axis=0)
+    return levels_of(*ends[:, ends[0] < ends[1]]).mean(axis=0, dtype=float)
+
+
+def _grouped(size: int, sample: tuple[Ints, Ints], odds: Floats, odds_of: Levels) -> Ints:
     if size <= MOST_WITH_ALL_PAIRS:
-        return _by_size(_cut(size, odds))
+        return _cut(size, odds)
     # Kinds are found among landmarks. The odder a text the likelier it is one, so that rare kinds have some.
     fits = np.bincount(np.concatenate(sample), np.tile(odds, 2)) / np.bincount(np.concatenate(sample))
     ranks = np.unique(np.geomspace(1, size, LANDMARKS).astype(int)) - 1
@@ -45,38 +82,7 @@ def find_kinds(size: int, sample: tuple[Ints, Ints], odds: Floats, odds_of: Kind
         means = np.stack([mean_odds(odd, kind) for kind in range(labels.max() + 1)], axis=1)
         means[:, labels[0]] += GAP  # and it leaves that kind only for a plainly better one
         kinds[odd], kinds[landmarks] = means.argmax(axis=1), labels
-    return _by_size(kinds)
-
-
-def return_writers(kinds: Ints, odds: Floats, author_odds: Floats) -> Ints:
-    """A group that is plainly one writer's is no kind, unless it lies as far off as another language."""
-    (alike, one_author), kinds = (square(x, len(kinds)) for x in (odds, author_odds)), kinds.copy()
-    largest, *others = members(kinds)
-    for own in others:
-        inside = one_author[np.ix_(own, own)][np.triu_indices(len(own), 1)]
-        if (
-            len(own) > 1
-            and inside.mean() > ONE_WRITER
-            and alike[np.ix_(own, largest)].mean() > USUAL[0] - GAP
-        ):
-            kinds[own] = 0
-    return _by_size(np.unique(kinds, return_inverse=True)[1])
-
-
-def part_reference(kinds: Ints, size: int, odds: Floats) -> Ints:
-    """The texts from `size` on are a reference. It is a kind of its own where it is unlike the others."""
-    table, kinds, is_reference = square(odds, len(kinds)), kinds.copy(), np.arange(len(kinds)) >= size
-    for kind in np.unique(kinds[:size]):
-        own, given = (np.flatnonzero((kinds == kind) & side) for side in (~is_reference, is_reference))
-        if len(given) >= FEWEST_APART and shortfall(table, own, given) > APART:
-            kinds[given] = kinds.max() + 1
-    return _by_size(kinds)
-
-
-def shortfall(table: Floats, texts: Ints, reference: Ints) -> float:
-    """How much less like the reference in kind some texts are than its own are like each other."""
-    usual = table[np.ix_(reference, reference)][np.triu_indices(len(reference), 1)].mean(dtype=float)
-    return float(usual - table[np.ix_(texts, reference)].mean(dtype=float))
+    return kinds
 
 
 def _cut(size: int, odds: Floats) -> Ints:
@@ -93,4 +99,5 @@ def _cut(size: int, odds: Floats) -> Ints:
 
 
 def _by_size(labels: Ints) -> Ints:
+    """Numbered from 0 without a gap, the largest first."""
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]

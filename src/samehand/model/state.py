@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from samehand.core.evidence import Evidence, Term, logit, sigmoid
+from samehand.core.evidence import Evidence, Term, sigmoid
 from samehand.model import honesty, inference
 from samehand.model.cohort import IS_STYLE, TERMS
 from samehand.model.comparison import MOST_FOR_ALL_PAIRS, Weighed
@@ -61,7 +61,7 @@ def infer(evidence: Evidence, request: Request, run: Run | None = None) -> Evide
     ):
         contributions = contributions.copy() if "expect" in state else contributions
         contributions[0] = prior
-    unusual = honesty.share_below(weights["honest"], logit(beliefs["genuine"]), weighed.lengths)
+    unusual = honesty.share_below(weights["honest"], beliefs["genuine"])
     beliefs["genuine"] = np.array([beliefs["genuine"], unusual])
     return replace(
         evidence,

@@ -165,7 +165,7 @@ def _at_least(count: int, expected: float) -> float:
 
 
 def _honest_flags(expected: float) -> str:
-    rate = f"About {100 * FALSE_ALARMS:.0f} honest texts in 100 are flagged"
+    rate = f"Up to {100 * FALSE_ALARMS:.0f} honest texts in 100 are flagged"
     if expected < 2:
         return f"{rate}, so {percent(-math.expm1(-expected))} of honest classes of this size have a flag."
     return f"{rate}, so an honest class of this size has about {expected:,.0f} flags."

@@ -22,6 +22,8 @@ from samehand.model.training.examples import Example, imagine_request
 KIND_SHIFT, AUTHOR_SHIFT, WORK_SHIFT = 0.4, 0.12, 0.3
 TEXT_NOISE = 0.06  # keeps the network from learning problems by heart
 SHARE_PLAINER = 0.2
+MOST_STEADYING = 0.55  # the share of their scatter that scores lose, at the usual strength
+PLAINER_ERRORS = 6  # times as often, users are wrong about those. Such cases are else too rare to learn from
 # What is then added to a pair's levels and rare features, at the least and at the most.
 PLAINER_FALSE = (-1.5, -3, -1, -0.8, -0.5), (2, -1.5, 1, -0.3, -0.1)
 PLAINER_TRUE = (1, 0.8, 0, 0.3, 0.1), (3, 2, 4, 1, 0.6)
@@ -41,8 +43,9 @@ class Batch(NamedTuple):
 def collate(examples: Sequence[Example], w: Weights, rng: random.Random, jitter: bool = True) -> Batch:
     rows, texts, pairs, contests, kinds, people = [], 0, 0, 0, 0, 0
     for example in examples:
-        example = _varied(example, rng) if jitter else example
-        request, signers = imagine_request(example, rng)
+        is_plainer = jitter and rng.random() < SHARE_PLAINER and _can_be_plainer(example)
+        example = _varied(example, is_plainer, rng) if jitter else example
+        request, signers = imagine_request(example, rng, PLAINER_ERRORS if is_plainer else 1)
         given, size = conditions(w, example.weighed, request), len(example.authors)
         own = given.contests
         rows.append(
@@ -67,12 +70,17 @@ def collate(examples: Sequence[Example], w: Weights, rng: random.Random, jitter:
     return Batch._make([twin, *inputs, given, *tables])
 
 
-def _varied(example: Example, rng: random.Random) -> Example:
+def _can_be_plainer(example: Example) -> bool:
+    """Not with a search or a reference, whose other pairs are gone."""
+    return len(example.texts) <= MOST_FOR_ALL_PAIRS and not example.texts[:, 6:12].any()
+
+
+def _varied(example: Example, is_plainer: bool, rng: random.Random) -> Example:
     draws = np.random.default_rng(rng.getrandbits(32))
     kind, author, work = draws.normal(0, (KIND_SHIFT, AUTHOR_SHIFT, WORK_SHIFT))
     pairs, texts = torch.from_numpy(example.pairs).float().numpy(), example.texts.astype(np.float32)
     texts += draws.normal(0, TEXT_NOISE, texts.shape[1]) * (texts != 0)
-    if draws.random() < SHARE_PLAINER and len(texts) <= MOST_FOR_ALL_PAIRS and not texts[:, 6:12].any():
+    if is_plainer:
         _make_plainer(example, pairs, texts, draws)
     pairs[:, ABSOLUTE] = levels.bounded(pairs[:, ABSOLUTE] + np.array([kind, author, work], np.float32))
     for own in (texts[:, :6], texts[:, 6:12]):  # their means over the cohort, and over any reference
@@ -85,6 +93,9 @@ def _make_plainer(example: Example, pairs: Floats, texts: Floats, draws: np.rand
     """In place. Few writers in the corpora differ plainly, and the network must not be lost when some do."""
     same = example.authors[example.first] == example.authors[example.second]
     strength, shares = draws.uniform(0.1, 1.4), draws.dirichlet(np.full(TABLES, 3))
+    steadiness = MOST_STEADYING * strength * draws.random()
+    for side in (same, ~same):  # a plain writer is also a steady one
+        pairs[side] -= (pairs[side] - pairs[side].sum(axis=0) / max(side.sum(), 1)) * steadiness
     pairs[:, :TABLES] += np.outer(same - same.mean(), shares * 4 * strength * draws.random())
     changes = np.array([draws.uniform(*PLAINER_FALSE), draws.uniform(*PLAINER_TRUE)])
     pairs[:, RELATIVE.stop :] += strength * changes[same.astype(int)]

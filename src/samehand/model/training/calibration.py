@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from samehand.core.arrays import Floats
-from samehand.core.evidence import logit
 from samehand.model import honesty, verification
 from samehand.model.comparison import Comparison
 from samehand.model.encoder import Encoder
@@ -42,13 +41,14 @@ def _meaning(w: Weights, shop: Workshop, encoder: str) -> Weights:
 
 def _honest(w: Weights, shop: Workshop) -> Floats:
     """On new classes, since the network is a little too sure of those that it learned from."""
-    log_odds, lengths = [], []
-    for example in shop.draw(Example, draw_example, w, [("class",)] * max(shop.problems // 25, 10), batch=1):
+    fits, clarities = list[float](), list[float]()
+    for example in shop.draw(Example, draw_example, w, [("class",)] * max(shop.problems // 16, 10), batch=1):
         genuine = infer(w, example.weighed, Request(signed_by(example.signers))).genuine
         has_two_more = np.bincount(example.signers)[example.signers] > 2
-        log_odds.append(logit(genuine[kept := (example.signers == example.authors) & has_two_more]))
-        lengths.append(example.weighed.lengths[kept])
-    return honesty.percentiles(np.concatenate(log_odds), np.concatenate(lengths))
+        if honest := genuine[(example.signers == example.authors) & has_two_more].tolist():
+            fits += honest
+            clarities += [honesty.clarity(genuine)] * len(honest)
+    return honesty.percentiles(np.array(fits), np.array(clarities))
 
 
 class _Test(NamedTuple):

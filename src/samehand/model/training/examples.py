@@ -10,12 +10,12 @@ from samehand.core.arrays import Array, Floats, Ints
 from samehand.core.constraints import Constraints
 from samehand.core.knowledge import EXPECTATIONS
 from samehand.model import levels
-from samehand.model.comparison import RELATIVE, Comparison, Weighed
+from samehand.model.comparison import MOST_FOR_ALL_PAIRS, RELATIVE, Comparison, Weighed
 from samehand.model.layers import Weights
 from samehand.model.retrieval import candidates
 from samehand.model.retrieval.listing import list_pairs, searches
 from samehand.model.training.library import Pool
-from samehand.model.training.problems import QUESTIONS, UNSIGNED, Drawing, Problem, Question
+from samehand.model.training.problems import FORGERY_RATES, QUESTIONS, UNSIGNED, Drawing, Problem, Question
 from samehand.model.training.shapes import log_uniform
 from samehand.partition import Request
 from samehand.runtime.run import Run
@@ -26,6 +26,7 @@ TRIES, LARGE_TRIES = 4, 100
 SHARE_WITHOUT_TOPIC, SHARE_UNLISTED = 0.08, 0.1  # the second: as if the language had no word list
 SHARE_EXPECTED, SHARE_MISTAKEN, SHARE_COUNTED, SHARE_CLOSED = 0.42, 0.05, 0.08, 0.12
 SHARE_SIGNED, SHARE_ANSWERED, SHARE_ONE_SIDED = 0.05, 0.14, 0.2
+SHARE_AS_CLASS = 0.2  # of the problems with groups of moderate size: all signed, and a few falsely
 
 
 class Example(NamedTuple):
@@ -75,12 +76,10 @@ def draw_example(
     return [_example(problem, list_pairs(_compare(pools, w, problem, rng), Run(jobs=1)))]
 
 
-def draw_searched(
-    pools: Sequence[Pool], w: Weights, seed: int, size: int, has_regulars: bool = False
-) -> list[Example]:
+def draw_searched(pools: Sequence[Pool], w: Weights, seed: int, size: int) -> list[Example]:
     """A large problem, after the last search that this network leads to, and after an earlier one."""
     rng = random.Random(seed)
-    drawn = (Drawing(pools, rng).problem("groups", size, has_regulars) for _ in range(LARGE_TRIES))
+    drawn = (Drawing(pools, rng).problem("groups", size) for _ in range(LARGE_TRIES))
     if not (problem := next(filter(None, drawn), None)):
         return []
     plenty = candidates.plenty_for(size) ** rng.choice((0, 0, 0.5, 1))  # mostly few pairs: they cost less
@@ -88,14 +87,21 @@ def draw_searched(
     return [_example(problem, weighed) for weighed in (rng.choice(earlier), last)]
 
 
-def imagine_request(example: Example, rng: random.Random) -> tuple[Request, Ints]:
-    """Drawn afresh each time that an example is used. Also gives who signed each text."""
+def imagine_request(example: Example, rng: random.Random, errors: float = 1) -> tuple[Request, Ints]:
+    """Drawn afresh each time that an example is used. Also gives who signed each text.
+
+    What is said is false `errors` times as often as usual.
+    """
     authors, signers, question = example.authors, example.signers, example.question
+    could_be_class = question == "groups" and len(authors) > 1.5 * len(np.unique(authors))
+    if could_be_class and len(authors) <= MOST_FOR_ALL_PAIRS and rng.random() < SHARE_AS_CLASS:
+        signers = _forged(authors, rng.choice(FORGERY_RATES) * errors**0.5, rng)
+        return Request(signed_by(signers)), signers
     same: Sequence = ()
     different: Sequence | Array = ()
     expect, count = None, None
     if example.shape >= 0 and rng.random() < (0.9 if question == "accounts" else SHARE_EXPECTED):
-        is_mistaken = question != "accounts" and rng.random() < SHARE_MISTAKEN
+        is_mistaken = question != "accounts" and rng.random() < SHARE_MISTAKEN * errors
         expect = rng.choice(EXPECTATIONS) if is_mistaken else EXPECTATIONS[example.shape]
     if question in ("groups", "accounts"):
         if rng.random() < SHARE_SIGNED * (4 if len(authors) > 60 else 1):
@@ -121,6 +127,17 @@ def _some_signed(authors: Ints, rng: random.Random) -> Ints:
     return np.where(
         is_known[authors] & (draws.random(len(authors)) < rng.uniform(0.2, 0.95)), authors, UNSIGNED
     )
+
+
+def _forged(authors: Ints, rate: float, rng: random.Random) -> Ints:
+    """Mostly by a ghostwriter, who signs nothing; else by a classmate."""
+    signers, ghosts = authors.copy(), np.flatnonzero(np.isin(np.bincount(authors), (1, 2))).tolist()
+    rng.shuffle(ghosts)
+    for _ in range(sum(rng.random() < rate for _ in authors)):
+        is_ghost = ghosts and rng.random() < 0.75
+        forged = np.flatnonzero(authors == ghosts.pop()) if is_ghost else [rng.randrange(len(authors))]
+        signers[forged] = rng.choices(signers.tolist(), k=len(forged))
+    return signers
 
 
 def _answers(example: Example, rng: random.Random) -> tuple[list, Array]:

@@ -17,9 +17,9 @@ from samehand.model.training.shapes import log_uniform
 from samehand.model.training.workshop import Workshop
 from samehand.runtime.run import Run
 
-TEXTS, WORKS_IN_PARTS, WITH_CANDIDATES = 660, 240, 200
+TEXTS, WORKS_IN_PARTS, WITH_CANDIDATES = 900, 300, 500
 SHARE_BOOKS = 0.8  # the others are made of one writer's shorter texts, whose subjects differ
-SHARE_ABSENT = (0.15, 0.35)  # of hosts, and of guests: they are not among the candidates
+SHARE_ABSENT = (0.15, 0.5)  # of hosts, and of guests: they are not among the candidates
 ONE_HAND_WEIGHT = 2  # texts by one hand are commoner than they are drawn: there is less to learn from them
 BOOK, TRIES, PENALTY = 25_000, 200, 0.1
 PLAIN = np.array([1.0, 1, 0, 0, 1, 0])  # for `attribute`: the network's odds, as they are

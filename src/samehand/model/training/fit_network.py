@@ -20,7 +20,9 @@ from samehand.runtime.run import Run, derive_seed
 
 LEARNING_RATE, WEIGHT_DECAY, AVERAGING, LARGEST_GRADIENT = 6e-3, 0.04, 0.995, 50
 BATCHES, CELLS, MOST_EXAMPLES = 3, 6000, 40  # in a step; in a batch's square tables; in a batch
-USUAL_PAIRS, USUAL_SEARCHED = 700, 15_000  # a problem with more is used less often, and counts for more
+MOST_BATCHED = 64  # texts; each step also has one larger problem
+SHARE_SEARCHED = 0.6  # of those: a search lists their pairs
+USUAL_PAIRS, USUAL_LARGE = 700, 12_000  # a problem with more is used less often, and counts for more
 SEARCHES = (1, 4)  # the checks after which large problems are drawn afresh
 SEARCHED_WORTH = 14  # as many small problems
 CHECKS, HELD_OUT = 10, 16  # times that it is validated and saved; one example in so many is for that
@@ -37,6 +39,8 @@ def fit(
     optimiser, means = Soap(list(w.values())), {name: table.detach().clone() for name, table in w.items()}
     held_out = list(_batches(examples[::HELD_OUT], random.Random(0)))
     examples = [example for number, example in enumerate(examples) if number % HELD_OUT]
+    small = [one for one in examples if len(one.authors) <= MOST_BATCHED]
+    middling = [one for one in examples if len(one.authors) > MOST_BATCHED]
     searcher = {name: table.clone() for name, table in means.items()}  # the network at the last search
     tensors, searched = [*optimiser.tensors, *means.values(), *searcher.values()], list[Example]()
 
@@ -52,11 +56,12 @@ def fit(
         if check >= SEARCHES[0] and not searched:
             searched = search({**fixed, **_as_arrays(searcher)}, sum(check >= at for at in SEARCHES))
         rng, optimiser.steps = random.Random(derive_seed(run.seed, "check", check)), start
-        batches = _endless(examples, rng)
+        batches = _endless(small, rng)
         for step in range(start, stop):
             work = list(islice(batches, BATCHES))
-            if searched:  # first, so that the other core has the small ones meanwhile
-                work.insert(0, rng.choices(searched, [_use(one, USUAL_SEARCHED) for one in searched]))
+            if large := searched if searched and rng.random() < SHARE_SEARCHED else middling:
+                # First, so that the other core has the small ones meanwhile.
+                work.insert(0, rng.choices(large, [_use(one, USUAL_LARGE) for one in large]))
             seeded = [(own, rng.getrandbits(32)) for own in work]
             parts = run.map(lambda item, _: _gradients(w, fixed, *item), seeded)
             gradients = [sum(part[1:], part[0]) for part in zip(*parts, strict=True)]

@@ -10,6 +10,7 @@ from samehand.model.layers import Weights
 from samehand.model.training.batches import Batch, sums
 
 TELLING_PAIRS = 3  # for each text: pairs share texts, so they say no more than so many independent ones
+MOST_RARITY = 15
 NEWTON_STEPS, RESTRAINT = 4, 0.05  # towards the shift that fits the truth, kept finite if all pairs are alike
 WEIGHTS = {
     "pairs": 1.3,
@@ -38,12 +39,15 @@ def losses(w: Weights, batch: Batch, focus: float = 0.6) -> dict[str, Tensor]:
 
     last = found.log_odds[-1]
     log_odds = _averaged(last, found.scenarios.softmax(1).index_select(0, of_pair))
+    # A text of a rare kind has few pairs of its own kind. They count for more, or they would not be learned.
+    rarity = (size[of_text] / graph.kinds.bincount()[graph.kinds]).clip(max=MOST_RARITY)
+    worth = is_open * (1 + given.pairs[:, 2] * (rarity[graph.first] - 1))
     # Where few pairs are in doubt, each counts for more. Going by the truth would bias the probabilities.
     likely, pairs = log_odds.detach()[:, 0].sigmoid(), totals(is_open) + 0.5
     scale = (4 * totals(likely * (1 - likely) * is_open) / pairs + 0.02) ** -focus * 0.6 / pairs
 
     def pair_loss(log_odds: Tensor) -> Tensor:
-        return totals(_log_loss(log_odds, same[:, None])[:, 0] * is_open) * scale
+        return totals(_log_loss(log_odds, same[:, None])[:, 0] * worth) * scale
 
     shifts = torch.zeros_like(size)  # which pairs are true, given how many are
     for _ in range(NEWTON_STEPS):

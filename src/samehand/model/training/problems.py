@@ -30,6 +30,9 @@ SHARE_MIXED, SHARE_FOREIGN = (
 SHARE_TWO_REGISTERS, SHARE_RETYPED, SHARE_IN_CHAPTERS = 0.05, 0.2, 0.3
 SHARE_WITH_REFERENCE: dict[Question, float] = {"verification": 0.6, "attribution": 0.25, "groups": 0.12}
 MINOR_SHAPES = (9, 4, 3, 4)  # the odd texts in a folder are more often strangers' than a whole folder is
+SIZES = {(2, 4): 0.05, (4, 64): 0.87, (64, MOST_FOR_ALL_PAIRS): 0.08}  # texts, and how common such are
+SHARE_WITH_REGULARS, FEWEST_WITH_REGULARS, MOST_WITH_REGULARS = 0.3, 80, 3000  # the corpora have no more
+FORGERY_RATES = (0.01, 0.04, 0.1)  # of the texts in a class
 UNSIGNED, SHORTEST_CHAPTER, MOST_BY_ONE = -1, 1200, 230
 
 
@@ -60,12 +63,12 @@ class Drawing:
         self.reference: list[Text] = []
         self.shape: Expectation | None = None
 
-    def problem(self, question: Question, size: int = 0, has_regulars: bool = False) -> Problem | None:
-        """`size` is for a collection of which a search lists the pairs. Regulars write hundreds of those."""
+    def problem(self, question: Question, size: int = 0) -> Problem | None:
+        """`size` is for a collection of which a search lists the pairs."""
         rng, self.question = self.rng, question
         ways = {"attribution": self._attribution, "verification": self._verification, "class": self._class}
         try:
-            entries = ways.get(question, lambda: self._groups(size, has_regulars))()
+            entries = ways.get(question, lambda: self._groups(size))()
             if self.reference and rng.random() < 0.3:  # a reference of the wrong kind, wholly or in part
                 unfit = [text for own in self.other_kind([2] * rng.randint(3, 20)) for text in own]
                 self.reference = unfit + self.reference * (rng.random() < 0.3)
@@ -103,25 +106,15 @@ class Drawing:
     def _signed(self, groups: list[list[Text]]) -> list[Entry]:
         return [entry._replace(signer=entry.author) for entry in self._unsigned(groups)]
 
-    def _groups(self, size: int, has_regulars: bool) -> list[Entry]:
+    def _groups(self, size: int) -> list[Entry]:
         rng = self.rng
         unit: Unit | None = None
         if self.question == "accounts":
             self.shape, unit = "strangers", rng.choice(("account", "account", "account", "work"))
             sizes = _accounts(int(log_uniform(rng.choice((3, 12)), 100, rng)), rng)
-        elif has_regulars:  # few corpora have so many posts by one person, so parts of works help out
-            self.shape, unit, usual = "few", rng.choice(("post", "part", "part")), log_uniform(3, 40, rng)
-            sizes = deal(size, lambda: min(int(usual * rng.lognormvariate(0, 1.3)), MOST_BY_ONE))
-        elif size:
-            self.shape, unit = (
-                rng.choices(EXPECTATIONS, (2, 3, 10, 0))[0],
-                rng.choice(("post", "post", "post", "work")),
-            )
-            sizes = _forum(size, rng) if self.shape == "few" else draw_sizes(self.shape, size, rng)
         else:
-            bounds = rng.choices(((2, 4), (4, 64), (64, MOST_FOR_ALL_PAIRS)), (0.05, 0.89, 0.06))[0]
-            self.shape = draw_shape(rng)
-            sizes = draw_sizes(self.shape, int(log_uniform(*bounds, rng)), rng)
+            bounds = rng.choices(list(SIZES), list(SIZES.values()))[0]
+            sizes, unit = self._shaped(size or int(log_uniform(*bounds, rng)))
         entries = self._unsigned(self.main_kind(sizes, unit))
         if rng.random() < SHARE_MIXED * (0.4 if self.shape == "one" else 1.2):
             most = rng.choice((6, 6, min(len(entries), 300) + 2))
@@ -129,6 +122,19 @@ class Drawing:
             entries += self._unsigned(self.other_kind(draw_sizes(shape, extra, rng)))
             self.shape = self.shape if 3 * extra <= sum(sizes) or shape == self.shape != "one" else None
         return self._in_chapters(entries, 0.25) if len(entries) < 30 else entries
+
+    def _shaped(self, size: int) -> tuple[list[int], Unit | None]:
+        """Each author's number of texts. Large collections are mostly posts, or the parts of works."""
+        rng = self.rng
+        if size > FEWEST_WITH_REGULARS and rng.random() < SHARE_WITH_REGULARS * (size <= MOST_WITH_REGULARS):
+            self.shape = "few"
+            return _regulars(size, rng), rng.choice(("post", "part", "part"))
+        if size <= MOST_FOR_ALL_PAIRS:
+            self.shape = draw_shape(rng)
+            return draw_sizes(self.shape, size, rng), None
+        self.shape = rng.choices(EXPECTATIONS, (2, 3, 10, 0))[0]
+        sizes = _forum(size, rng) if self.shape == "few" else draw_sizes(self.shape, size, rng)
+        return sizes, rng.choice(("post", "post", "post", "work"))
 
     def _verification(self) -> list[Entry]:
         """Even odds, whatever else: so the network's odds are a likelihood ratio."""
@@ -175,7 +181,7 @@ class Drawing:
         sizes = [
             max(1, int(each * rng.lognormvariate(0, spread))) for _ in range(int(log_uniform(1, 36, rng)))
         ]
-        rate = rng.choice((0.01, 0.04, 0.1))
+        rate = rng.choice(FORGERY_RATES)
         ghosts = deal(sum(rng.random() < rate for _ in range(sum(sizes))), lambda: rng.choice((1, 1, 1, 3)))
         groups = self.main_kind(sizes + ghosts)
         entries = self._signed(groups[: len(sizes)])
@@ -239,6 +245,12 @@ def _accounts(accounts: int, rng: random.Random) -> list[int]:
     )
     repeated = min(repeated, accounts)
     return deal(repeated, lambda: 2 + int(rng.expovariate(1.5))) + [1] * (accounts - repeated)
+
+
+def _regulars(size: int, rng: random.Random) -> list[int]:
+    """Some people wrote dozens of the texts, or hundreds."""
+    usual, spread = log_uniform(4, min(size / 3, 80), rng), rng.choice((0.4, 1.3, 1.3))
+    return deal(size, lambda: min(int(usual * rng.lognormvariate(0, spread)), MOST_BY_ONE))
 
 
 def _forum(size: int, rng: random.Random) -> list[int]:

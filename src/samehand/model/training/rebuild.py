@@ -29,9 +29,8 @@ STEPS = 2600
 # A large collection is one example of its shape, however many pairs it has. So most of them are cheap ones.
 SEARCHED_SIZES = [
     *np.geomspace(FITTED_SIZE, 3000, 12).astype(int).tolist(),
-    *np.geomspace(2500, MOST_FOR_ALL_PAIRS + 20, 110).astype(int).tolist(),
+    *np.geomspace(2500, MOST_FOR_ALL_PAIRS + 20, 146).astype(int).tolist(),
 ]
-SIZES_WITH_REGULARS = np.geomspace(3000, MOST_FOR_ALL_PAIRS + 50, 36).astype(int).tolist()
 
 
 def rebuild(shop: Workshop, steps: int, encoder: str) -> Weights:
@@ -56,8 +55,7 @@ def rebuild(shop: Workshop, steps: int, encoder: str) -> Weights:
 
     def search(w: Weights, batch: int) -> list[Example]:
         sizes = [(size,) for size in SEARCHED_SIZES if size <= problems * (2 if batch > 1 else 0.06)]
-        regulars = [(size, True) for size in SIZES_WITH_REGULARS if batch > 1 and size <= problems / 4]
-        return [one for own in (sizes, regulars) for one in shop.draw(Example, draw_searched, w, own, batch)]
+        return shop.draw(Example, draw_searched, w, sizes, batch)
 
     w: Weights = {
         "whitening": np.zeros((2, TABLES + 1), np.float32),

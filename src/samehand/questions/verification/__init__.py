@@ -5,12 +5,12 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from samehand.core.errors import SamehandError, counted
-from samehand.core.evidence import Term, square
+from samehand.core.evidence import Term
 from samehand.core.settings import DEFAULT_METHOD
 from samehand.diagnostics.texts import SHORT_BYTES
 from samehand.model.cohort import IS_STYLE, TERMS
@@ -133,9 +133,10 @@ def _of_its_kind(lineup: Lineup, verifier: Verifier) -> tuple[Lineup, Comparison
 
 def _shortfall(comparison: Comparison, case: int, run: Run) -> float:
     """Of the side that is more like the reference: two that both lie outside it look alike for that alone."""
-    table = square(comparison.kind_odds(*np.triu_indices(comparison.size, 1), run), comparison.size)
     questioned, known, reference = np.split(np.arange(comparison.size), [1, case])
-    return min(shortfall(table, side, reference) for side in (questioned, known))
+    return min(
+        shortfall(side, reference, partial(comparison.levels, run=run)) for side in (questioned, known)
+    )
 
 
 def _mismatches(given: Lineup, lineup: Lineup, tests: Tests) -> Iterator[str]:
