@@ -19,7 +19,7 @@ from samehand.model.layers import Weights
 from samehand.model.training.examples import Example, imagine_request
 
 # A new language or genre shifts the absolute evidence of all its pairs alike. In standard deviations:
-KIND_SHIFT, AUTHOR_SHIFT, WORK_SHIFT = 0.4, 0.12, 0.3
+KIND_SHIFT, AUTHOR_SHIFT, WORK_SHIFT = 0.4, 0.12, 0.9
 TEXT_NOISE = 0.06  # keeps the network from learning problems by heart
 SHARE_PLAINER = 0.2
 MOST_STEADYING = 0.55  # the share of their scatter that scores lose, at the usual strength

@@ -19,12 +19,11 @@ from samehand.model.training.loss import WEIGHTS, losses
 from samehand.runtime.run import Run, derive_seed
 
 LEARNING_RATE, WEIGHT_DECAY, AVERAGING, LARGEST_GRADIENT = 6e-3, 0.04, 0.995, 50
-BATCHES, CELLS, MOST_EXAMPLES = 3, 6000, 40  # in a step; in a batch's square tables; in a batch
-MOST_BATCHED = 64  # texts; each step also has one larger problem
-SHARE_SEARCHED = 0.6  # of those: a search lists their pairs
-USUAL_PAIRS, USUAL_LARGE = 700, 12_000  # a problem with more is used less often, and counts for more
+BATCHES, CELLS, MOST_EXAMPLES = 4, 6000, 40  # in a step; in a batch's square tables; in a batch
+MOST_BATCHED = 64  # texts; each step also has one larger problem with all its pairs, and one searched
+USUAL_PAIRS = 700  # a batched problem with more is used less often, and counts for more
 SEARCHES = (1, 4)  # the checks after which large problems are drawn afresh
-SEARCHED_WORTH = 14  # as many small problems
+SEARCHED_WORTH = 10  # as many small problems
 CHECKS, HELD_OUT = 10, 16  # times that it is validated and saved; one example in so many is for that
 
 Searcher = Callable[[Weights, int], list[Example]]
@@ -58,10 +57,8 @@ def fit(
         rng, optimiser.steps = random.Random(derive_seed(run.seed, "check", check)), start
         batches = _endless(small, rng)
         for step in range(start, stop):
-            work = list(islice(batches, BATCHES))
-            if large := searched if searched and rng.random() < SHARE_SEARCHED else middling:
-                # First, so that the other core has the small ones meanwhile.
-                work.insert(0, rng.choices(large, [_use(one, USUAL_LARGE) for one in large]))
+            # The largest come first, so that the other core has the small ones meanwhile.
+            work = [*(rng.choices(own) for own in (searched, middling) if own), *islice(batches, BATCHES)]
             seeded = [(own, rng.getrandbits(32)) for own in work]
             parts = run.map(lambda item, _: _gradients(w, fixed, *item), seeded)
             gradients = [sum(part[1:], part[0]) for part in zip(*parts, strict=True)]
@@ -94,13 +91,10 @@ def _gradients(w: Weights, fixed: Weights, examples: list[Example], seed: int) -
     return tuple(gradient / excess for gradient in gradients)
 
 
-def _use(example: Example, usual: int) -> float:
-    return min(1, usual / len(example.first)) ** 0.75
-
-
 def _endless(examples: Sequence[Example], rng: random.Random) -> Iterator[list[Example]]:
     while True:
-        yield from _batches([one for one in examples if rng.random() < _use(one, USUAL_PAIRS)], rng)
+        used = [one for one in examples if rng.random() < (USUAL_PAIRS / len(one.first)) ** 0.75]
+        yield from _batches(used, rng)
 
 
 def _batches(examples: Sequence[Example], rng: random.Random) -> list[list[Example]]:

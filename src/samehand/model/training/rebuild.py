@@ -25,7 +25,7 @@ from samehand.model.weights import format_model
 from samehand.runtime.files import write_file
 from samehand.runtime.run import Run, available_cores, single_threaded_blas
 
-STEPS = 2600
+STEPS = 2000
 # A large collection is one example of its shape, however many pairs it has. So most of them are cheap ones.
 SEARCHED_SIZES = [
     *np.geomspace(FITTED_SIZE, 3000, 12).astype(int).tolist(),
@@ -41,16 +41,18 @@ def rebuild(shop: Workshop, steps: int, encoder: str) -> Weights:
         return [()] * round(share * problems)
 
     def levels() -> Weights:
-        return fit_levels.fit(shop.draw(fit_levels.Pairs, fit_levels.draw_pairs, w, some(0.33)), seed, steps)
+        return fit_levels.fit(
+            shop.draw(fit_levels.Pairs, fit_levels.draw_pairs, w, some(0.33)), seed, steps * 5 // 4
+        )
 
     def whitening() -> Weights:
         return fit_terms.fit_whitening(
-            shop.draw(fit_terms.Products, fit_terms.draw_products, w, some(0.05)), seed, round(0.156 * steps)
+            shop.draw(fit_terms.Products, fit_terms.draw_products, w, some(0.05)), seed, steps // 5
         )
 
     def terms() -> Weights:
         return fit_terms.fit_terms(
-            shop.draw(fit_terms.Inputs, fit_terms.draw_inputs, w, some(0.22)), seed, steps * 7 // 8
+            shop.draw(fit_terms.Inputs, fit_terms.draw_inputs, w, some(0.22)), seed, steps
         )
 
     def search(w: Weights, batch: int) -> list[Example]:
