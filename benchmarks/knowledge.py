@@ -1,4 +1,4 @@
-"""What answers are worth; and two cases on which scholars agree, the Federalist Papers and Caesar.
+"""What answers are worth; the Federalist Papers and Caesar, on which scholars agree; the step at 300 texts.
 
 python benchmarks/knowledge.py [PART...]      the texts are under $SAMEHAND_DATA
 """
@@ -84,8 +84,25 @@ def refine() -> None:
     print(f"A question and its answer among {len(texts)} posts: {time.process_time() - started:.2f} s of CPU")
 
 
+def step() -> None:
+    """The most texts of which all pairs are scored, and one more. Thirty bloggers sign half of theirs."""
+    [blogs] = read_source("scale/blogs_25k", rng := random.Random(0))
+    found, truth = defaultdict(list), np.arange(301) % 30
+    known = {at: str(truth[at]) for at in range(150)}
+    for _ in range(2 * DRAWS):
+        people = rng.sample([own for own in blogs.authors if len(own) > 10], 30)
+        for size in (300, 301):
+            texts = [people[at % 30][at // 30] for at in range(size)]
+            plain = samehand.cluster(texts, jobs=1)
+            chances = plain.refine(known=known).attribution
+            right = np.mean([next(iter(own)) == str(truth[at]) for at, own in chances.items()])
+            found[size].append((bcubed(plain.labels, truth[:size])[0], right))
+    for size, figures in found.items():
+        print("{} posts: F {:.3f}; first choice right {:.3f}".format(size, *np.mean(figures, axis=0)))
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (answers, federalist, caesar, refine)}
+    parts = {part.__name__: part for part in (answers, federalist, caesar, refine, step)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; by default all")
     for name in parser.parse_args().parts or parts:
