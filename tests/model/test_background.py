@@ -71,9 +71,11 @@ def test_a_word_s_weight_follows_its_published_rate():
         ("Turkish", "ARTIK", "artık"),
     ],
 )
-def test_a_word_is_as_common_in_its_own_spelling_as_in_the_list_s(language, written, listed):
+def test_a_word_is_as_common_in_its_own_spelling_as_in_the_list_s(language, written, listed, caplog):
+    background._listed.cache_clear()
     own, usual = (surprises([word], language=language) for word in (written, listed))
     assert own == pytest.approx(usual, rel=0.02) and own < 0.2
+    assert not caplog.records  # wordfreq warns if it has to guess the list
 
 
 def test_a_stem_is_as_common_as_all_its_words():

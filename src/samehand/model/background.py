@@ -99,6 +99,7 @@ class _Rates(NamedTuple):
 def _listed(code: str) -> dict[str, _Rates]:
     import wordfreq
 
+    code = "sh" if code == "sr" else code  # Serbian has the list of Serbo-Croatian, and its own spelling
     listed = dict(islice(wordfreq.get_frequency_dict(code, "small").items(), WORDS))
     rates = np.fromiter(listed.values(), float)
     return {name: _Rates.summed(hashes, rates[word]) for name, (word, hashes) in _hash([*listed]).items()}
