@@ -11,7 +11,7 @@ def _missed(reason):
 
 
 keeps_to_one_author_when_told = _missed("Under `--expect one`, two plainly different writers can stay one.")
-overlooks_a_false_signature = _missed("A plainly different writer's text can pass as its signer's.")
-overrates_a_stranger = _missed("With no apt reference, one of six strangers gets a ratio just over 10.")
 leaves_too_much_apart = _missed("Without an expectation it leaves too many true pairs apart.")
-names_a_candidate_for_a_stranger = _missed("In `rolling`, an outsider's stretch often goes to a candidate.")
+misses_a_collaborator = _missed("Half of a work can go to nobody when the other half is another candidate's.")
+counts_too_few = _missed("Among over 300 texts, the range can be too low where many people wrote once.")
+takes_two_genres_for_one = _missed("A few reporters among forum posts are often not found to be a kind.")

@@ -1,5 +1,4 @@
 import pytest
-import shortfalls
 from corpus.stored import zipped
 from invented import invented_texts
 from typer.testing import CliRunner
@@ -174,7 +173,6 @@ def test_a_files_properties_are_metadata_that_is_withheld_with_the_texts(read_fi
     assert withhold(corpus).metadata == {}
 
 
-@shortfalls.overlooks_a_false_signature
 def test_a_flagged_text_is_named_for_the_teacher_and_its_properties_are_not_saved(store, tmp_path):
     texts = invented_texts([3] * 5, words=300)[0]
     invented = {name: texts[3 * k : 3 * k + 3] for k, name in enumerate(("ann", "bob", "cy", "di", "zed"))}

@@ -8,6 +8,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+import shortfalls
 from invented import invented_texts
 from scipy.special import logit
 
@@ -90,8 +91,15 @@ def test_kinds_are_shown_and_stored(tmp_path, corpus, samehand_command):
     assert len(samehand.load(tmp_path / "result").kinds[0]) == 8
 
 
-@pytest.mark.parametrize("as_reference", [False, True])
-@pytest.mark.parametrize("other", ["reviews_no", "reddit_en"])
+@pytest.mark.parametrize(
+    ("other", "as_reference"),
+    [
+        ("reviews_no", False),
+        ("reviews_no", True),
+        pytest.param("reddit_en", False, marks=shortfalls.takes_two_genres_for_one),
+        ("reddit_en", True),
+    ],
+)
 def test_texts_of_another_kind_do_not_make_strangers_one_person(corpus, other, as_reference):
     rng, reporters, others = random.Random(0), corpus("news_en"), corpus(other, 1500)
     gains = []

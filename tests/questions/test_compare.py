@@ -7,7 +7,6 @@ import random
 
 import numpy as np
 import pytest
-import shortfalls
 from invented import invented_texts, write_texts
 from scipy.stats import norm
 
@@ -115,7 +114,6 @@ def test_sides_in_two_languages_cannot_be_weighed():
     assert "cannot be weighed" in finding.warnings[0] and "Cllr" not in str(finding)
 
 
-@shortfalls.overrates_a_stranger
 def test_bloggers_weighed_among_novelists_do_not_become_one_person(data):
     def writers(name):
         found = {}

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import shortfalls
 from hypothesis import given
 from hypothesis import strategies as st
 from invented import invented_texts
@@ -75,7 +74,6 @@ def test_a_method_without_probabilities_states_none():
     assert result.attribution[4] == {"Ann": None, NOBODY: None}
 
 
-@shortfalls.overlooks_a_false_signature
 def test_a_false_signature_is_pointed_out_and_kept(plain):
     result = plain.refine(known=KNOWN | {10: "Ann", 19: "Cy"})
     assert result.misfits == [10, 19]

@@ -105,7 +105,8 @@ def test_strangers_come_no_closer_than_chance_is_said_to_bring_them(draw):
 
 
 def test_among_strangers_the_true_pair_is_closest_and_copies_are_named_first(capsys):
-    result = samehand.cluster([*TEXTS[11:], TEXTS[15]], expect="strangers")
+    texts = invented_texts([2] + [1] * 12, words=600)[0]
+    result = samehand.cluster([*texts, texts[4]], expect="strangers")
     first, second, *_ = result.closest_pairs.pairs
     assert (first.first, first.second, result.closest_pairs.compared) == (0, 1, 91)
     assert first.by_chance < second.by_chance and first.score == result.score(0, 1)

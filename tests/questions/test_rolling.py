@@ -5,7 +5,6 @@ from collections import Counter
 
 import numpy as np
 import pytest
-import shortfalls
 from invented import invented_texts
 from released import run
 
@@ -38,7 +37,6 @@ def test_a_guest_is_found_and_named():
     )
 
 
-@shortfalls.names_a_candidate_for_a_stranger
 def test_a_guest_who_is_no_candidate_is_none_of_these():
     others = {name: works for name, works in KNOWN.items() if name != "guest"}
     assert_finds_the_guest(samehand.rolling(SPLICED, others).spans, "host", "none of these")

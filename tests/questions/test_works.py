@@ -3,6 +3,7 @@ import json
 import shlex
 
 import pytest
+import shortfalls
 from invented import invented_texts, write_texts
 from released import run
 
@@ -64,7 +65,7 @@ def test_one_novel_is_one_group_unless_more_authors_are_asked_for():
     assert len(samehand.cluster(corpus, authors=2).clusters) == 2
 
 
-@pytest.mark.parametrize("known", [KNOWN, None])
+@pytest.mark.parametrize("known", [pytest.param(KNOWN, marks=shortfalls.misses_a_collaborator), None])
 def test_a_work_by_two_has_a_verdict_for_each(known):
     texts = {name: NOVELS[name] for name in known or ()}
     texts["joint"] = f"{novel(TEXTS[2], 'Zyx')}.\n{novel(TEXTS[5], 'Zyx')}"

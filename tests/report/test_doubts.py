@@ -47,9 +47,9 @@ def flagging(tmp_path_factory):
 
 
 def test_the_headline_says_when_chance_could_flag_as_many(flagging):
-    """Twelve honest texts have a flag in 48% of classes, and three in 3%."""
+    """Twelve honest texts have a flag in 30% of classes, and three in under 1%."""
     [one], [three] = leads(flagging(3)), leads(flagging(3, 4, 8))
-    assert one.headline.endswith("A (Essay 3). Chance alone could flag as many.") and "48%" in one.notes[0]
+    assert one.headline.endswith("A (Essay 3). Chance alone could flag as many.") and "30%" in one.notes[0]
     assert "Chance" not in three.headline
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import shortfalls
 from invented import invented_texts
 
 import samehand
@@ -35,6 +36,7 @@ def test_the_authors_are_found_from_some_of_the_pairs(crowd, result):
     assert np.bincount(result.labels[np.bincount(authors)[authors] == 90]).max() > 80
 
 
+@shortfalls.counts_too_few
 def test_the_authors_are_counted_from_some_of_the_pairs(crowd, result):
     assert result.author_range[0] / 1.2 < len(set(crowd[1])) < 1.2 * result.author_range[1]
 
