@@ -75,6 +75,21 @@ def test_between_one_author_and_all_strangers_the_likelier_wins_unless_it_is_too
     assert (len(set(found.labels)), found.author_range) == (groups, (1, 12))
 
 
+@pytest.mark.parametrize(
+    ("size", "one", "expect", "groups"),
+    [(20, 0.8, None, 1), (80, 0.8, None, 4), (80, 0.95, None, 1), (80, 0.8, "one", 1)],
+)
+def test_a_large_collection_is_taken_for_one_person_s_only_if_that_is_very_likely(size, one, expect, groups):
+    """Otherwise four people wrote it."""
+    authors = np.arange(size) % 4
+    scenarios = (1 - one) * (np.array(SHIFTS) == 0) + one * (np.array(SHIFTS) == 9)
+    scores = special.expit(averaged(np.where(condense(authors[:, None] == authors), 3.0, -3), scenarios))
+    shapes = np.array([0, 0, 1 - one, one])
+    evidence = Evidence(size, scores, "probability", scenarios=scenarios, shapes=shapes)
+    labels = Posterior().partition(evidence, Request(unconstrained(size), expect=expect)).labels
+    assert labels.max() + 1 == groups and (labels == labels[authors]).all()
+
+
 def judge(scores, scenarios, caution):
     """What a grouping is worth, by sums over square tables."""
 

@@ -18,10 +18,14 @@ class Stakes(NamedTuple):
 
     scenarios: Floats | None  # without them, the pairs are taken as independent
     caution: float
+    ignored: float = 0  # so much of the scenarios' weight, taken from those with the most true pairs
 
     @property
     def weights(self) -> Floats:
-        return np.ones(1) if self.scenarios is None else self.scenarios[self.scenarios > LEAST_SCENARIO]
+        if self.scenarios is None:
+            return np.ones(1)
+        below = self.scenarios[self.scenarios > LEAST_SCENARIO].cumsum()
+        return np.diff(below.clip(max=below[-1] * (1 - self.ignored)), prepend=0) / (1 - self.ignored)
 
     def chances(self, scores: Floats) -> Floats:
         """The probabilities of some pairs, with a row for each scenario in `weights`."""

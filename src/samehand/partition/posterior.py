@@ -9,6 +9,7 @@ from samehand.core.arrays import Floats, Ints, components, members, renumber
 from samehand.core.constraints import Constraints
 from samehand.core.evidence import Evidence
 from samehand.core.grouping import Grouping
+from samehand.core.knowledge import EXPECTATIONS
 from samehand.core.placement import place_blocks
 from samehand.core.settings import setting
 from samehand.partition import Partitioner, Request
@@ -20,6 +21,7 @@ RANGE_LEVEL = 0.9
 # Among listed pairs no cut goes lower: weaker merges only cost precision, and would take quadratic time.
 LEAST_MERGE = 0.25
 SURE_MATE = 0.75  # a pair this likely would stay together in any cut
+LARGE, SURE_ONE = 50, 0.9  # more texts than this are taken for one person's only at this probability
 SET_APART = 0.2  # where one author is expected, parting a text accuses someone: it takes odds of 4 to 1
 
 
@@ -42,9 +44,10 @@ class Posterior(Partitioner):
         # A search misses many true pairs, so the listed ones alone would make the recall seem far too high.
         usual = 1 if evidence.pairs is None or belief is None else evidence.size / _quantile(belief, 0.5)
         labels: Ints = np.empty(evidence.size, int)
-        safest = 0
+        safest, ignored = 0, _doubtful_one(evidence, request)
         for rows, part in _parts(replace(evidence, scores=scores), constraints, request):
-            own, count = self._cut(part, replace(request, constraints=constraints.select(rows)), usual)
+            asked = replace(request, constraints=constraints.select(rows))
+            own, count = self._cut(part, asked, usual, ignored)
             labels[rows], safest = own + rows[0] * evidence.size, safest + count
         labels, author_range = renumber(labels), None
         if belief is not None and evidence.pairs is None:
@@ -61,7 +64,7 @@ class Posterior(Partitioner):
             author_range=author_range,
         )
 
-    def _cut(self, evidence: Evidence, request: Request, usual: float) -> tuple[Ints, int]:
+    def _cut(self, evidence: Evidence, request: Request, usual: float, ignored: float) -> tuple[Ints, int]:
         """Each text's group, and how many groups are left if only the likely merges hold."""
         constraints, (first, second), scores = request.constraints, evidence.pair_indices(), evidence.scores
         blocks, sizes = constraints.blocks, np.bincount(constraints.blocks)
@@ -71,7 +74,7 @@ class Posterior(Partitioner):
         tree = link_blocks(constraints, first, second, scores, -np.inf if is_whole else LEAST_MERGE)
         fewest = 1 + int(np.isinf(tree.heights).sum()) if constraints.separates else 1
         # A scenario's shift would raise the merges that were left out too.
-        stakes = Stakes(evidence.scenarios if is_whole else None, self.caution)
+        stakes = Stakes(evidence.scenarios if is_whole else None, self.caution, ignored)
         count = request.authors or best_count(tree, sizes, stakes, usual)
         if request.expect == "one" and not request.authors:
             count = min(count, 1 + int(np.count_nonzero(tree.heights < SET_APART)))
@@ -79,6 +82,14 @@ class Posterior(Partitioner):
         if request.expect != "one" and not request.authors:  # a move may change the number of groups
             labels = improve(labels, constraints, first, second, scores, stakes)
         return labels[blocks], len(sizes) - int(np.count_nonzero(tree.heights >= 0.5))
+
+
+def _doubtful_one(evidence: Evidence, request: Request) -> float:
+    """The probability that one person wrote all, where that is too doubtful for the groups to rest on."""
+    if evidence.shapes is None or request.expect or evidence.size <= LARGE:
+        return 0
+    one = float(evidence.shapes[EXPECTATIONS.index("one")])
+    return one * (one < SURE_ONE)
 
 
 def _parts(evidence: Evidence, constraints: Constraints, request: Request) -> Iterator[tuple[Ints, Evidence]]:
