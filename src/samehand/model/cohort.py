@@ -65,7 +65,8 @@ class Cohort:
         counts, background = count_texts(texts, limit, run), Background(texts, listed and topic)
         self.w, self.topic, self.size = w, topic, len(texts)
         self.lengths = np.log(counts.lengths.clip(*FITTED_LENGTHS) / USUAL_LENGTH).astype(np.float32)
-        self.halves, self.measures, self.profiles = counts.halves, counts.measures, counts.profiles
+        # Tables by text lie row by row in memory, or `take` would copy one whole for every few pairs.
+        self.halves, self.measures, self.profiles = counts.halves.copy(), counts.measures, counts.profiles
         tables = list(zip((*VIEWS, None), counts.views, counts.quarters, strict=True))
         self.views = run.map(lambda table, _: weigh_view(*table, background), tables)
         self._spreads = self.measures.std(axis=0, dtype=float).astype(np.float32) + 0.003
@@ -140,7 +141,7 @@ class Cohort:
         partners = self.size - 1 if self.size <= MOST_WITH_ALL_PAIRS else 2 * PARTNERS
         means = self._by_text(z) / (partners + 2)
         variances = self._by_text(summed(z) ** 2 - 1) / (partners + 4) + 1
-        return Norms(mean, deviation, means, ((variances + 0.3) ** -0.25)[:, tied].copy())
+        return Norms(mean, deviation, means.copy(), ((variances + 0.3) ** -0.25)[:, tied].copy())
 
     def _by_text(self, rows: Floats) -> Floats:
         """The sums over each text's sampled pairs."""

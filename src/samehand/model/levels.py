@@ -30,7 +30,7 @@ def inputs(cohort: Cohort, scores: Floats, first: Ints, second: Ints) -> Floats:
         one, other = (table.take(end, axis=0).astype(np.float32, copy=False) for end in (first, second))
         return one, other
 
-    cosines, (one, other) = scores[PLAIN][_VIEWS].T, ends(cohort.halves[:, _VIEWS])
+    cosines, (one, other) = scores[PLAIN][_VIEWS].T, (end[:, _VIEWS] for end in ends(cohort.halves))
     shuffled = [view.shuffled[first] * view.shuffled[second] for view in cohort.views[_VIEWS]]
     by_view = [
         3 * np.log((cosines + 0.02) / (np.sqrt(one * other) + 0.02)),

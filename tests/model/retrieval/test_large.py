@@ -2,6 +2,7 @@
 
 import csv
 import json
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -39,6 +40,17 @@ def test_the_authors_are_found_from_some_of_the_pairs(crowd, result):
 @shortfalls.counts_too_few
 def test_the_authors_are_counted_from_some_of_the_pairs(crowd, result):
     assert result.author_range[0] / 1.2 < len(set(crowd[1])) < 1.2 * result.author_range[1]
+
+
+def test_weighing_a_few_pairs_copies_no_table_of_all_the_texts():
+    texts, run, pairs = invented_texts([60] * 100, words=8)[0], Run(jobs=1), (np.arange(3), np.arange(3, 6))
+    comparison = Comparison(texts, len(texts), weights.load_model(None), True, 1000, run)
+    comparison.pairs(*pairs, run)
+    tracemalloc.start()
+    comparison.pairs(*pairs, run)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < comparison.whole.halves.nbytes
 
 
 def test_one_text_more_than_all_pairs_allow_changes_little(crowd):
